@@ -1,8 +1,15 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS launch/*.cpp report/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS launch/*.cpp measure/*.cpp report/*.cpp)
 add_library(heddle_tools STATIC ${sources})
 target_link_libraries(heddle_tools PUBLIC heddle_sim PRIVATE muparser::muparser nlohmann_json::nlohmann_json)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(heddle ${commands})
-target_link_libraries(heddle PRIVATE heddle_tools Boost::program_options)
+target_link_libraries(heddle PRIVATE heddle_tools Boost::program_options nlohmann_json::nlohmann_json)
 set_source_files_properties(cli/main.cpp report/json.cpp PROPERTIES COMPILE_DEFINITIONS HEDDLE_VERSION="${PROJECT_VERSION}")
+
+# It goes to machines that have a GPU and nothing of Heddle's, so it needs only the C library.
+file(GLOB sources CONFIGURE_DEPENDS runner/*.cpp)
+add_executable(heddle-runner ${sources})
+target_link_libraries(heddle-runner PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_options(heddle-runner PRIVATE -static-libstdc++ -static-libgcc -s)
+add_dependencies(heddle heddle-runner)

@@ -115,13 +115,18 @@ class AmdModule final : public Module {
     return code;
   }
 
-  Kernel decode(const std::string& symbol) override {
+  Kernel declare(const std::string& symbol) const override {
     Kernel kernel;
     kernel.isa = "amdgcn";
     kernel.warp_size = kMaxLanes;
     kernel.code_address = image_.start;
     kernel.code_bytes = image_.bytes;
     object_.describe(symbol, kernel);
+    return kernel;
+  }
+
+  void decode(Kernel& kernel) override {
+    const std::string& symbol = kernel.symbol;
     const Mode mode =
         apply_descriptor(memory_, image_.start + object_.descriptors.at(symbol).start, processor_, kernel);
     const std::vector<Line> lines = lines_of(symbol);
@@ -137,7 +142,6 @@ class AmdModule final : public Module {
       kernel.add_op(kernel.code.emplace_back(std::move(decoded.instruction)), std::move(decoded.op));
     }
     kernel.code.push_back({.handler = run_off_end, .text = "the end of the code"});
-    return kernel;
   }
 
   CodeObject object_;

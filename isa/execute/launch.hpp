@@ -30,6 +30,7 @@ struct Launch {
   Dim3 block = {1, 1, 1};
   u32 dynamic_shared_bytes = 0;
   std::vector<std::byte> arguments;  // Laid out as Kernel::parameters says.
+  std::vector<u32> pointer_offsets;  // Of the addresses among them.
 
   // The device sets the rest.
   u32 cores = 1;

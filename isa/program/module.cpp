@@ -2,6 +2,7 @@
 
 #include <llvm/Demangle/Demangle.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 #include <regex>
@@ -21,12 +22,12 @@ std::string comparable(const std::string& name) {
 }
 
 std::string find_symbol(const std::string& name, const std::vector<std::string>& symbols, std::string_view kind) {
+  if (std::ranges::count(symbols, name) != 0) return name;
   const std::string wanted = comparable(name);
   std::vector<std::string> names;
   std::vector<std::string> exact;
   std::vector<std::string> partial;
   for (const std::string& symbol : symbols) {
-    if (symbol == name) return symbol;
     names.push_back(source_name(symbol));
     const std::string full = comparable(names.back());
     const std::string untemplated = full.substr(0, full.find('<'));
@@ -45,19 +46,30 @@ std::string find_symbol(const std::string& name, const std::vector<std::string>&
 
 }  // namespace
 
-const Kernel& Module::kernel(const std::string& name) {
+const Kernel& Module::outline(const std::string& name) {
   const std::string symbol = find_symbol(name, kernel_symbols(), "kernel");
-  if (!kernels_.contains(symbol)) {
-    Kernel decoded = decode(symbol);
-    decoded.symbol = symbol;
-    decoded.name = source_name(symbol);
-    kernels_.emplace(symbol, std::move(decoded));
+  if (!outlines_.contains(symbol)) {
+    Kernel declared = declare(symbol);
+    declared.symbol = symbol;
+    declared.name = source_name(symbol);
+    outlines_.emplace(symbol, std::move(declared));
   }
-  return kernels_.at(symbol);
+  return outlines_.at(symbol);
+}
+
+const Kernel& Module::kernel(const std::string& name) {
+  const Kernel& declared = outline(name);
+  if (!kernels_.contains(declared.symbol)) {
+    Kernel decoded = declared;
+    decode(decoded);
+    kernels_.emplace(declared.symbol, std::move(decoded));
+  }
+  return kernels_.at(declared.symbol);
 }
 
 Variable Module::variable(const std::string& name) const {
-  return variables_.at(find_symbol(name, keys_of(variables_), "__device__ or __constant__ variable"));
+  const std::string symbol = find_symbol(name, keys_of(variables_), "__device__ or __constant__ variable");
+  return {variables_.at(symbol).address, variables_.at(symbol).bytes, symbol};
 }
 
 std::string demangle(const std::string& symbol) { return llvm::demangle(symbol); }

@@ -12,6 +12,7 @@ namespace heddle {
 struct Variable {
   Address address = 0;
   u64 bytes = 0;
+  std::string symbol{};
 };
 
 class Module {
@@ -25,13 +26,18 @@ class Module {
   // refused with a list of all that is unsupported in it.
   const Kernel& kernel(const std::string& name);
   Variable variable(const std::string& name) const;
+  // Only the kernel's names and parameters, which even one that is refused has.
+  const Kernel& outline(const std::string& name);
 
  protected:
-  virtual Kernel decode(const std::string& symbol) = 0;
+  virtual Kernel declare(const std::string& symbol) const = 0;
+  // Adds the rest to what `declare` gave.
+  virtual void decode(Kernel& kernel) = 0;
 
   std::map<std::string, Variable> variables_;
 
  private:
+  std::map<std::string, Kernel> outlines_;
   std::map<std::string, Kernel> kernels_;
 };
 

@@ -64,14 +64,12 @@ Routine Builder::build(const Function& entry) {
   const Statement end{.text = "exit"};
   statement_ = &end;
   frames_.push_back({&entry, 0, {Scope{}}});
-  for (const Declaration& parameter : entry.parameters) {
-    if (parameter.elements > kMostBytes || kernel_.argument_bytes > kMostBytes) fail("the parameters are too large");
-    const u32 offset = round_up(kernel_.argument_bytes, parameter.alignment);
-    kernel_.parameters.push_back({offset, static_cast<u32>(parameter.bytes()), parameter.is_pointer});
-    kernel_.argument_bytes = offset + parameter.bytes();
-    frames_.back().scopes.back().symbols[parameter.name] = {
-        .kind = Symbol::Kind::KernelParameter, .address = offset, .bytes = parameter.bytes()};
+  for (size_t at = 0; at < entry.parameters.size(); ++at) {
+    const Parameter& parameter = kernel_.parameters[at];
+    frames_.back().scopes.back().symbols[entry.parameters[at].name] = {
+        .kind = Symbol::Kind::KernelParameter, .address = parameter.offset, .bytes = parameter.bytes};
   }
+  for (const std::string& directive : entry.other_directives) refusals_.add({directive}, entry.name);
   build_scope(entry.body);
   refusals_.throw_if_any(entry.name);
   const bool ends_by_itself = !routine_.steps.empty() && !routine_.steps.back().exits.falls_through &&

@@ -22,7 +22,7 @@ struct Symbol {
 
 class Builder {
  public:
-  // Fills in the kernel's parameters and its shared and local sizes. Dynamic shared memory starts at the given offset.
+  // Fills in the kernel's shared and local sizes. Dynamic shared memory starts at the given offset.
   Builder(const File& file, const std::map<std::string, Variable>& variables, Kernel& kernel, u32 dynamic_shared_base);
 
   Routine build(const Function& entry);

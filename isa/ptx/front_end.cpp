@@ -152,16 +152,29 @@ class PtxModule final : public Module {
     }
   }
 
-  Kernel decode(const std::string& symbol) override {
-    constexpr u32 kDynamicSharedAlignment = 16;
-    const Function& entry = *std::ranges::find(file_.functions, symbol, &Function::name);
+  Kernel declare(const std::string& symbol) const override {
+    constexpr u64 kMostBytes = 1 << 20;
     Kernel kernel;
+    kernel.isa = "ptx";
+    for (const Declaration& parameter : std::ranges::find(file_.functions, symbol, &Function::name)->parameters) {
+      if (parameter.elements > kMostBytes || kernel.argument_bytes > kMostBytes)
+        throw InputError("{}: the parameters of {} are too large", file_.name, source_name(symbol));
+      const u32 offset = round_up(kernel.argument_bytes, parameter.alignment);
+      kernel.parameters.push_back({offset, static_cast<u32>(parameter.bytes()), parameter.is_pointer});
+      kernel.argument_bytes = offset + parameter.bytes();
+    }
+    return kernel;
+  }
+
+  void decode(Kernel& kernel) override {
+    constexpr u32 kDynamicSharedAlignment = 16;
+    const Function& entry = *std::ranges::find(file_.functions, kernel.symbol, &Function::name);
     Builder builder(file_, variables_, kernel, 0);
     Routine routine = builder.build(entry);
     // Dynamic shared memory follows the static, whose size is known only now.
     if (builder.uses_dynamic_shared && kernel.resources.shared_bytes != 0) {
       const u32 base = round_up(kernel.resources.shared_bytes, kDynamicSharedAlignment);
-      kernel = {};
+      kernel.resources = {};
       routine = Builder(file_, variables_, kernel, base).build(entry);
       kernel.resources.shared_bytes = base;
     }
@@ -170,7 +183,6 @@ class PtxModule final : public Module {
     add_timing(schedule, kernel);
     add_code(schedule.routine, schedule.flow, kernel);
 
-    kernel.isa = "ptx";
     kernel.code_address = memory_.allocate("the kernel's code", kernel.code_bytes);
     Resources& resources = kernel.resources;
     resources.estimated = true;
@@ -178,7 +190,6 @@ class PtxModule final : public Module {
     resources.min_blocks = entry.min_blocks;
     if (entry.max_registers != 0)
       resources.vector_registers = std::min(resources.vector_registers, entry.max_registers);
-    return kernel;
   }
 
   File file_;

@@ -83,7 +83,8 @@ class Parser {
     } else if (tokens_.accept(".pragma")) {
       skip_past(";");
     } else if (!tokens_.accept(".noreturn")) {
-      tokens_.fail("the directive " + tokens_.take() + " is not supported");
+      function.other_directives.push_back(tokens_.take());
+      while (!tokens_.peek().starts_with('.') && !at_any({"{", ";"})) tokens_.take();
     }
   }
 
@@ -231,8 +232,9 @@ class Parser {
       tokens_.expect("]");
       return address;
     }
-    if (tokens_.peek() == "-" || (!tokens_.peek().empty() && llvm::isDigit(tokens_.peek()[0]))) return parse_number();
-    const bool negated = tokens_.accept("!");
+    const bool minus = tokens_.accept("-");
+    if (!tokens_.peek().empty() && llvm::isDigit(tokens_.peek()[0])) return parse_number(minus);
+    const bool negated = minus || tokens_.accept("!");
     Term term{.kind = Term::Kind::Name, .name = take_name(), .negated = negated};
     // LLVM puts debugging labels between the lines of a call.
     if (tokens_.accept(":")) return parse_term(depth + 1);
@@ -241,12 +243,11 @@ class Parser {
       term.name = take_name();
       tokens_.expect(")");
     }
-    if (tokens_.accept("+") || tokens_.peek() == "-") term.value = parse_number().value;
+    if (tokens_.accept("+") || tokens_.peek() == "-") term.value = parse_number(tokens_.accept("-")).value;
     return term;
   }
 
-  Term parse_number() {
-    const bool negative = tokens_.accept("-");
+  Term parse_number(bool negative) {
     const std::string word = lower_case(tokens_.peek());
     const bool single = word.starts_with("0f");
     std::optional<u64> bits;

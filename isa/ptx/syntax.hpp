@@ -37,7 +37,7 @@ struct Term {
   Kind kind = Kind::Integer;
   std::string name{};
   u64 value = 0;
-  bool negated = false;  // !p
+  bool negated = false;  // !p or -a
   std::vector<Term> parts{};
 };
 
@@ -82,6 +82,7 @@ struct Function {
   u32 max_threads = 0;
   u32 min_blocks = 0;
   u32 max_registers = 0;
+  std::vector<std::string> other_directives;  // Which Heddle does not support.
 };
 
 struct File {

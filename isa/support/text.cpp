@@ -1,5 +1,6 @@
 #include "isa/support/text.hpp"
 
+#include <llvm/Support/xxhash.h>
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -46,6 +47,8 @@ std::optional<f64> parse_real(std::string_view text) {
   if (error != std::errc{} || end != last) return std::nullopt;
   return value;
 }
+
+std::string digest(std::string_view content) { return fmt::format("{:016x}", llvm::xxh3_64bits(content)); }
 
 std::string shell_word(const std::string& text) {
   if (std::regex_match(text, std::regex(R"([\w./+=:,-]+)"))) return text;

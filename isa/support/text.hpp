@@ -21,6 +21,9 @@ std::string_view without_byte_order_mark(std::string_view text);
 std::optional<u64> parse_integer(std::string_view text);
 std::optional<f64> parse_real(std::string_view text);
 
+// 16 hexadecimal digits: the XXH3 hash.
+std::string digest(std::string_view content);
+
 // The text in quotes, if a shell needs them.
 std::string shell_word(const std::string& text);
 

@@ -4,19 +4,16 @@
 #include <llvm/Support/Allocator.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Program.h>
 #include <llvm/Support/StringSaver.h>
-#include <llvm/Support/xxhash.h>
 
 #include <regex>
 
 #include "isa/support/error.hpp"
+#include "isa/support/process.hpp"
 #include "isa/support/text.hpp"
 
 namespace heddle {
 namespace {
-
-std::string digest(const std::string& content) { return fmt::format("{:016x}", llvm::xxh3_64bits(content)); }
 
 fs::path cache_directory() {
   if (const char* chosen = std::getenv("HEDDLE_CACHE")) return chosen;
@@ -26,26 +23,22 @@ fs::path cache_directory() {
 }
 
 // Returns what the program printed.
-std::string run(const std::vector<std::string>& arguments, const fs::path& folder, const fs::path& source) {
-  const std::string log = folder / "log";
-  fs::remove(log);
-  const std::vector<llvm::StringRef> words(arguments.begin(), arguments.end());
-  const std::array<std::optional<llvm::StringRef>, 3> streams = {"", log, log};
-  std::string failure;
-  const int status = llvm::sys::ExecuteAndWait(words[0], words, std::nullopt, streams, 0, 0, &failure);
-  if (status == 0) return read_file(log);
+std::string run(const std::vector<std::string>& arguments, const fs::path& source) {
+  const auto [status, output] = run_program(arguments);
+  if (status == 0) return output;
   // Lines that only say that the wrapper included the source would not help.
   const std::string complaint =
-      std::regex_replace(read_file(log), std::regex(R"(.*(included from|compilation of) .*/wrapper\.cu.*\n)"), "");
+      std::regex_replace(output, std::regex(R"(.*(included from|compilation of) .*/wrapper\.cu.*\n)"), "");
   throw InputError("{} could not compile {}:\n{}", fs::path(arguments[0]).filename().string(), source.string(),
-                   trim(status < 0 ? failure : complaint));
+                   trim(complaint));
 }
 
-std::string version_of(const std::string& program, const fs::path& folder, const fs::path& source) {
-  const std::string banner = run({program, "--version"}, folder, source);
+std::string version_of(const std::string& program, const fs::path& source) {
+  const std::string banner = run({program, "--version"}, source);
+  const std::string name = fs::path(program).filename();
   std::smatch number;
   std::regex_search(banner, number, std::regex(R"(\d+\.\d+\.\d+)"));
-  return fmt::format("{} {}", fs::path(program).filename() == "nvcc" ? "nvcc" : "clang", number.str());
+  return fmt::format("{} {}", name.starts_with("clang") ? "clang" : name, number.str());
 }
 
 // The files after the colon of a make rule.
@@ -78,9 +71,9 @@ std::string make_entry(const Job& job) {
   }
   arguments.insert(arguments.end(), {input, "-o", output});
   if (job.lists_headers) arguments.insert(arguments.end(), {"-MD", "-MT", "output", "-MF", rule});
-  run(arguments, folder.path(), job.source);
+  run(arguments, job.source);
 
-  std::string entry = version_of(arguments[0], folder.path(), job.source) + "\n";
+  std::string entry = version_of(arguments[0], job.source) + "\n";
   for (const std::string& file : prerequisites(job.lists_headers ? read_file(rule) : ":")) {
     if (file != input)
       entry += fmt::format(
@@ -102,7 +95,7 @@ bool is_current(llvm::StringRef entry) {
 
 Binary run_cached(const Job& job) {
   const fs::path program = fs::canonical(job.arguments[0]);
-  const std::string source = read_file(job.source);
+  const std::string source = job.reads_source ? read_file(job.source) : "";
   std::vector<std::string> key = job.arguments;
   key.insert(key.end(), job.include_dirs.begin(), job.include_dirs.end());
   key.insert(key.end(), {program, std::to_string(fs::last_write_time(program).time_since_epoch().count()), job.source,

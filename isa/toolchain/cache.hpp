@@ -13,6 +13,7 @@ struct Job {
   std::string wrapper{};       // If not empty, this text is compiled in the source's place.
   bool lists_headers = false;  // The compiler takes -MD.
   bool uses_shell = false;     // As nvcc does, so users' paths must stay off its command line.
+  bool reads_source = true;    // If not, the source is only a name for messages.
 };
 
 Binary run_cached(const Job& job);

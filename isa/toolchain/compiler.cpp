@@ -132,7 +132,7 @@ Job assembly_job(const fs::path& source, const std::string& target) {
 
 }  // namespace
 
-std::vector<std::string> supported_targets() { return {"sm_75", "sm_80", "sm_86", "gfx908", "gfx90a"}; }
+std::vector<std::string> supported_targets() { return {"sm_75", "sm_80", "sm_86", "sm_90", "gfx908", "gfx90a"}; }
 
 bool is_nvidia_target(const std::string& target) { return target.starts_with("sm_"); }
 

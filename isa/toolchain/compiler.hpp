@@ -30,6 +30,10 @@ struct Binary {
 std::vector<std::string> supported_targets();
 bool is_nvidia_target(const std::string& target);
 Binary build(const fs::path& file, const std::string& target, const CompileOptions& options);
+// What a real GPU is given: a cubin where ptxas is on the PATH, and otherwise the binary itself.
+Binary machine_code(const Binary& binary, const std::string& target);
+// Of the instructions alone, so that it does not depend on the folder in which they were compiled.
+std::string code_digest(const std::string& content);
 std::unique_ptr<Module> load_module(const Binary& binary, const std::string& target, DeviceMemory& memory);
 
 }  // namespace heddle

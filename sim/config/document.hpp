@@ -23,6 +23,8 @@ struct Node {
   bool flag() const;
   const std::vector<Node>& items() const;
   const std::vector<Node>& entries() const;
+  // One value may stand for a list of it.
+  std::vector<Node> one_or_more() const { return kind == Kind::Scalar ? std::vector{*this} : items(); }
 
   const Node* find(std::string_view name) const;
   const Node& at(std::string_view name) const;

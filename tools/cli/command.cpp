@@ -86,6 +86,7 @@ std::vector<Node> Arguments::defines() const {
 Option gpu_option() { return {"gpu", "NAME|FILE", "A preset from `heddle gpus`, or a config file"}; }
 Option set_option() { return {"set", "KEY=VALUE", "Override a config key; repeatable", true}; }
 Option jobs_option() { return {"jobs,j", "N", "Host threads, which never change a result; default all"}; }
+Option param_option() { return {"param,p", "NAME=VALUE", "Override a launch file's parameter; repeatable", true}; }
 Option define_option() { return {"define,D", "NAME=VALUE", "Define a macro for the compiler; repeatable", true}; }
 Option compiler_option() { return {"compiler", "auto|clang|nvcc", "auto takes nvcc for NVIDIA if it is on the PATH"}; }
 Option isa_option() { return {"isa", "auto|ptx", "What an NVIDIA GPU runs"}; }

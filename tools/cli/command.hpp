@@ -55,6 +55,7 @@ class Arguments {
 Option gpu_option();
 Option set_option();
 Option jobs_option();
+Option param_option();
 Option define_option();
 Option compiler_option();
 Option isa_option();
@@ -64,5 +65,6 @@ Command gpus_command();
 Command inspect_command();
 Command new_command();
 Command bench_command();
+Command measure_command();
 
 }  // namespace heddle

@@ -74,7 +74,7 @@ Command run_command() {
           1,
           {gpu_option(),
            set_option(),
-           {"param,p", "NAME=VALUE", "Override a launch file's parameter; repeatable", true},
+           param_option(),
            define_option(),
            {"mode", "timing|functional", "Every cycle (default), or results only"},
            isa_option(),

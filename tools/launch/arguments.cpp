@@ -14,6 +14,7 @@ struct Value {
   std::vector<std::byte> bytes;
   u32 alignment;
   std::optional<ElementType> type{};  // Of a scalar, or of what a pointer points to.
+  std::vector<u32> pointer_offsets{};
 };
 
 Value value_of_bits(Value::Kind kind, u64 bits, u32 size, std::optional<ElementType> type = {}) {
@@ -71,8 +72,10 @@ class Reader {
     }
     const Buffer& buffer = buffers_.named(name.scalar, name);
     const u64 skipped = offset != nullptr ? parameters_.whole_number(*offset, 0, buffer.elements.count()) : 0;
-    return value_of_bits(Value::Kind::Pointer, buffer.address + skipped * buffer.elements.type.bytes, sizeof(Address),
+    Value value = value_of_bits(Value::Kind::Pointer, buffer.address + skipped * buffer.elements.type.bytes, sizeof(Address),
                          buffer.elements.type);
+    value.pointer_offsets = {0};
+    return value;
   }
 
   Value structure(const Node& fields) {
@@ -81,6 +84,7 @@ class Reader {
       const Value part = read(field);
       whole.alignment = std::max(whole.alignment, part.alignment);
       whole.bytes.resize(round_up<size_t>(whole.bytes.size(), part.alignment));
+      for (const u32 offset : part.pointer_offsets) whole.pointer_offsets.push_back(whole.bytes.size() + offset);
       whole.bytes.insert(whole.bytes.end(), part.bytes.begin(), part.bytes.end());
     }
     whole.bytes.resize(round_up<size_t>(std::max<size_t>(whole.bytes.size(), 1), whole.alignment));
@@ -154,6 +158,7 @@ std::vector<std::string> set_arguments(Launch& launch, const Node& step, const P
     if (value.kind == Value::Kind::Pointer && pointee && value.type && !look_alike(*pointee, *value.type)) {
       warnings.push_back(fmt::format("{}: {}, but its buffer holds {}", given[at].place, subject, value.type->name));
     }
+    for (const u32 offset : value.pointer_offsets) launch.pointer_offsets.push_back(parameter.offset + offset);
     std::ranges::copy(value.bytes, launch.arguments.begin() + parameter.offset);
   }
   return warnings;

@@ -9,6 +9,7 @@ struct Buffer {
   Address address;
   Elements elements;
   std::vector<u64> shape;
+  std::string symbol;  // If it is a variable of the module.
 };
 
 class Buffers {

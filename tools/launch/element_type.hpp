@@ -40,6 +40,7 @@ struct Elements {
   std::span<std::byte> bytes;
 
   u64 count() const { return bytes.size() / type.bytes; }
+  std::string_view text() const { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
   Number at(u64 index) const;
   void set_bits(u64 index, u64 bits) const {
     if (type.bytes == sizeof(u32)) {

@@ -32,11 +32,6 @@ void check_choice(const Node& node, const std::vector<std::string>& choices) {
     node.fail(fmt::format("{} cannot be '{}'; the choices are {}", node.key, node.scalar, join(choices, ", ")));
 }
 
-// One value may stand for a list of it.
-std::vector<Node> one_or_more(const Node& node) {
-  return node.kind == Node::Kind::Scalar ? std::vector{node} : node.items();
-}
-
 void find_templates(const Node& steps, std::vector<std::string>& kernels) {
   for (const Node& step : steps.items()) {
     const std::string& kernel = step.optional("kernel").scalar;
@@ -94,7 +89,7 @@ CompileOptions LaunchFile::compile_options() const {
   for (const Node& define : root.optional("defines").entries())
     options.defines[define.key] = define.kind == Node::Kind::Null ? "1" : parameters.text(define);
   for (const Node& define : overrides_.defines) options.defines[define.key] = parameters.text(define);
-  for (const Node& folder : one_or_more(root.optional("include_dirs"))) options.include_dirs.push_back(path_of(folder));
+  for (const Node& folder : root.optional("include_dirs").one_or_more()) options.include_dirs.push_back(path_of(folder));
   const Node& flags = root.optional("compiler_flags");
   if (flags.kind == Node::Kind::Scalar) {
     options.flags = split(flags.scalar, ' ');

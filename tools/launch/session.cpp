@@ -17,7 +17,7 @@ Binary build_source(const LaunchFile& file, const GpuConfig& config) {
 }
 
 Dim3 read_size(const Node& node, const Parameters& parameters, const Dim3& most) {
-  const std::vector<Node> sizes = node.kind == Node::Kind::Scalar ? std::vector{node} : node.items();
+  const std::vector<Node> sizes = node.one_or_more();
   Dim3 size = {1, 1, 1};
   for (size_t axis = 0; axis < sizes.size() && axis < size.size(); ++axis) {
     Node entry = sizes[axis];
@@ -52,7 +52,10 @@ Session::Session(const fs::path& path, const GpuConfig& config, SessionOptions s
   run_steps(file.root.at("launches"), file.parameters, false);
 }
 
-void Session::run() { run_steps(file.root.at("launches"), file.parameters, true); }
+void Session::run(StepObserver* observer) {
+  observer_ = observer;
+  run_steps(file.root.at("launches"), file.parameters, true);
+}
 
 void Session::run_steps(const Node& steps, const Parameters& parameters, bool for_real) {
   if (steps.items().empty()) steps.fail("launches is empty");
@@ -76,13 +79,13 @@ void Session::run_launch(const Node& step, const Parameters& parameters, bool fo
   const Node& kernel = step.at("kernel");
   const std::string& name = kernel.text();
   Launch launch;
-  launch.kernel = kernel.blame([&] { return &module->kernel(name); });
+  launch.kernel = kernel.blame([&] { return options.simulated ? &module->kernel(name) : &module->outline(name); });
   launch.grid = read_size(step.at("grid"), parameters, kLargestGrid);
   launch.block = read_size(step.at("block"), parameters, kLargestBlock);
   if (const Node* shared = step.find("shared_bytes"))
     launch.dynamic_shared_bytes = parameters.whole_number(*shared, 0, 1 << 30);
   for (const std::string& warning : set_arguments(launch, step, parameters, buffers)) warnings.insert(warning);
-  step.blame([&] { return occupancy_of(launch, device.config()); });
+  if (options.simulated) step.blame([&] { return occupancy_of(launch, device.config()); });
 
   LaunchOptions launch_options{options.timed, options.max_cycles};
   if (options.progress) {
@@ -91,6 +94,8 @@ void Session::run_launch(const Node& step, const Parameters& parameters, bool fo
     };
   }
   for (u64 left = repeats_of(step, parameters, 1); for_real && left > 0; --left) {
+    if (observer_ != nullptr) observer_->launching(launch);
+    if (!options.simulated) continue;
     device.enqueue(launch, launch_options);
     results.push_back(device.run().front());
   }
@@ -103,6 +108,7 @@ void Session::run_loop(const Node& step, const Parameters& parameters, bool for_
   if (flag == nullptr && step.find("repeat") == nullptr) step.fail("a loop needs repeat, while_nonzero, or both");
   if (index != nullptr && parameters.has(index->text()))
     index->fail(fmt::format("'{}' is already a parameter or an index", index->scalar));
+  if (flag != nullptr && !options.simulated) flag->fail("only the simulator can say when this loop ends");
   const u64 trips = repeats_of(step, parameters, kMostRepeats);
   Parameters inner = parameters;
   for (u64 trip = 0; trip < trips; ++trip) {
@@ -119,9 +125,10 @@ void Session::run_loop(const Node& step, const Parameters& parameters, bool for_
 void Session::run_fill(const Node& step, const Parameters& parameters, bool for_real) {
   step.allow_only({"fill"});
   for (const Node& entry : step.at("fill").entries()) {
-    const Elements& elements = buffers.named(entry.key, entry).elements;
-    const u64 bits = parameters.bits(entry, elements.type);
-    if (for_real) fill(elements, bits);
+    const Buffer& buffer = buffers.named(entry.key, entry);
+    const u64 bits = parameters.bits(entry, buffer.elements.type);
+    if (for_real && observer_ != nullptr) observer_->filling(buffer, bits);
+    if (for_real) fill(buffer.elements, bits);
   }
 }
 

@@ -14,6 +14,15 @@ struct SessionOptions {
   bool timed = true;
   Cycles max_cycles = kNever;
   std::function<void(const std::string& kernel, f64 fraction_done)> progress{};
+  bool simulated = true;  // If not, the steps are only shown to an observer, and kernels are not decoded.
+};
+
+// Is told of each step before it happens.
+class StepObserver {
+ public:
+  virtual ~StepObserver() = default;
+  virtual void launching(const Launch& launch) = 0;
+  virtual void filling(const Buffer& buffer, u64 bits) = 0;
 };
 
 class Session {
@@ -21,7 +30,7 @@ class Session {
   // Compiles the source, fills the buffers, and checks every step before any runs.
   Session(const fs::path& path, const GpuConfig& config, SessionOptions session_options);
 
-  void run();
+  void run(StepObserver* observer = nullptr);
 
   const SessionOptions options;
   const LaunchFile file;
@@ -39,6 +48,8 @@ class Session {
   void run_loop(const Node& step, const Parameters& parameters, bool for_real);
   void run_fill(const Node& step, const Parameters& parameters, bool for_real);
   void run_swap(const Node& step, bool for_real);
+
+  StepObserver* observer_ = nullptr;
 };
 
 }  // namespace heddle

@@ -50,7 +50,7 @@ std::vector<LaunchResult> summed(const std::vector<LaunchResult>& results) {
 }
 
 std::string overview(const std::vector<LaunchResult>& sums, const Session& session) {
-  constexpr size_t kMostRows = 5;
+  constexpr size_t kMostRows = 3;
   const auto cost = [&](const Total& total) {
     return session.options.timed ? duration(session.device.config().microseconds(total.cycles))
                                  : with_commas(total.counters.warp_instructions) + " instr.";

@@ -1,0 +1,10 @@
+# NVIDIA's GH100 chip, as it differs from the GA100. Sources are listed in docs/gpus.md.
+extends: ga100.yaml
+
+chip:
+  target: sm_90
+shared:
+  size: 228 KiB             # MT4G
+  max_per_block: 227 KiB
+l1:
+  size: 256 KiB             # specification

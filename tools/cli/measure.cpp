@@ -1,0 +1,118 @@
+#include <algorithm>
+#include <set>
+
+#include "isa/support/process.hpp"
+#include "isa/support/text.hpp"
+#include "tools/cli/command.hpp"
+#include "tools/launch/workloads.hpp"
+#include "tools/measure/record.hpp"
+
+namespace heddle {
+namespace {
+
+std::string call_runner(const std::string& argument) {
+  const Finished finished = run_program({runner_program(), argument});
+  if (finished.status != 0) throw InputError("{}", trim(finished.output));
+  return finished.output;
+}
+
+Request request_from(const Arguments& arguments) {
+  const std::string& launch = arguments.operands[0];
+  const std::string gpu = arguments.text("gpu");
+  const fs::path file = fs::absolute(find_launch_file(launch));
+  const bool is_bundled = !fs::path(launch).has_extension() && !fs::exists(fs::path(launch) / "launch.yaml");
+  Request request{.launch = is_bundled ? lower_case(launch) : file.lexically_normal().string(),
+                  .gpu = fs::is_regular_file(gpu) ? fs::absolute(gpu).string() : gpu,
+                  .set = arguments.list("set"),
+                  .params = arguments.list("param"),
+                  .compiler = arguments.text("compiler"),
+                  .checked = !arguments.has("unchecked")};
+  for (const Node& define : arguments.defines()) request.defines.push_back(define.key + "=" + define.scalar);
+  return request;
+}
+
+bool keep(MeasuredJob& job, const fs::path& folder, const fs::path& destination) {
+  const Record record = make_record(job, folder, destination);
+  const fs::path path = destination / (job.name() + ".json");
+  fs::create_directories(destination);
+  write_file(path, record.json);
+  job.session.buffers.save();
+  fmt::print("{}  Recorded in {}\n", record.summary, path.string());
+  return record.agrees;
+}
+
+ExitStatus collect(const fs::path& bundle, const fs::path& destination) {
+  std::set<fs::path> folders;
+  for (const fs::path& folder : fs::directory_iterator(bundle)) {
+    if (fs::exists(folder / runner::kTimesFile)) {
+      folders.insert(folder);
+    } else if (fs::exists(folder / runner::kPlanFile)) {
+      fmt::print(stderr, "heddle: warning: {} has not been run\n", folder.string());
+    }
+  }
+  if (folders.empty()) throw InputError("{} has no finished job; run its heddle-runner on a GPU", bundle.string());
+  bool agree = true;
+  for (const fs::path& folder : folders) agree = keep(*MeasuredJob::reopen(folder), folder, destination) && agree;
+  return agree ? kSuccess : kCheckFailed;
+}
+
+void add_to_bundle(MeasuredJob& job, const fs::path& bundle, u32 repeats, bool profile) {
+  const fs::path folder = bundle / job.name();
+  if (fs::exists(folder / runner::kPlanFile))
+    throw InputError("{} is in the bundle already; remove it to make it again", folder.string());
+  job.write(folder, repeats, profile);
+  fs::copy(runner_program(), bundle, fs::copy_options::update_existing);
+  fmt::print("Added {}. Copy {} to the GPU's machine, run heddle-runner in it, and bring it back for --collect.\n",
+             job.name(), bundle.string());
+}
+
+ExitStatus run(const Arguments& arguments) {
+  const fs::path destination = arguments.text("out", "measurements");
+  if (arguments.has("collect") == !arguments.operands.empty())
+    throw InputError("measure takes either a launch file or --collect DIR");
+  if (arguments.has("collect")) return collect(arguments.text("collect"), destination);
+  const u32 repeats = arguments.number("repeats", 11, 1, 10'000);
+  Request request = request_from(arguments);
+  if (arguments.has("bundle")) {
+    arguments.gpu();
+    MeasuredJob job(request);
+    add_to_bundle(job, arguments.text("bundle"), repeats, arguments.has("profile"));
+    return kSuccess;
+  }
+  // A driver may print warnings before the runner's line.
+  const runner::Card card = nlohmann::json::parse(split(call_runner("--card"), '\n').back());
+  if (request.gpu.empty()) {
+    request.gpu = card.target;
+    request.set.insert(request.set.begin(), fmt::format("chip.cores={}", card.cores));
+  }
+  MeasuredJob job(request);
+  const TemporaryDirectory scratch;
+  const fs::path folder = scratch.path() / job.name();
+  job.write(folder, repeats, arguments.has("profile"));
+  call_runner(folder);
+  return keep(job, folder, destination) ? kSuccess : kCheckFailed;
+}
+
+}  // namespace
+
+Command measure_command() {
+  return {"measure",
+          "LAUNCH.yaml|WORKLOAD [options]",
+          "Time a launch file on a real GPU, and check its outputs against the simulator's",
+          0,
+          1,
+          {{"gpu", "NAME|FILE", "The config that stands for the card; default the usual one of its target"},
+           set_option(),
+           param_option(),
+           define_option(),
+           compiler_option(),
+           {"out", "DIR", "Where the record goes; default measurements"},
+           {"repeats", "N", "Timed runs; default 11"},
+           {"profile", "", "Add durations from CUPTI and counters from ncu"},
+           {"unchecked", "", "Do not simulate, as for instructions that Heddle lacks"},
+           {"bundle", "DIR", "Add the job to a folder that runs on another machine; needs --gpu"},
+           {"collect", "DIR", "Make the records of a bundle that has run"}},
+          run};
+}
+
+}  // namespace heddle
