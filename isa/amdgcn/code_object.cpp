@@ -22,7 +22,7 @@ std::string text(DocNode& map, const char* key) {
   return !node.isEmpty() && node.isString() ? node.getString().str() : "";
 }
 
-// Any other hidden argument is zero: there is no global offset, partial block, host call or queue.
+// Any other hidden argument is zero: there is no global offset, partial block or queue.
 std::optional<Special> hidden_value(const std::string& kind) {
   if (kind == "hidden_grid_dims") return Special::Dimensions;
   if (kind == "hidden_dynamic_lds_size") return Special::DynamicSharedBytes;
@@ -31,23 +31,6 @@ std::optional<Special> hidden_value(const std::string& kind) {
     if (kind == fmt::format("hidden_group_size_{}", "xyz"[axis])) return along(Special::BlockSizeX, axis);
   }
   return std::nullopt;
-}
-
-// hipcc wraps code objects in a bundle: a count, then each one's offset, size, and target with its length.
-std::string unbundle(std::string content, const std::string& processor) {
-  constexpr std::string_view kMagic = "__CLANG_OFFLOAD_BUNDLE__";
-  if (!content.starts_with(kMagic)) return content;
-  const llvm::DataExtractor bundle(content, true, sizeof(u64));
-  u64 at = kMagic.size();
-  std::string chosen;
-  for (u64 left = std::min<u64>(bundle.getU64(&at), content.size()); left > 0; --left) {
-    const u64 offset = bundle.getU64(&at);
-    const u64 size = bundle.getU64(&at);
-    const llvm::StringRef target = bundle.getBytes(&at, bundle.getU64(&at));
-    // With none for this GPU, any other lets the message say what the file was built for.
-    if (target.contains(processor) || chosen.empty()) chosen = bundle.getData().substr(offset, size);
-  }
-  return chosen;
 }
 
 }  // namespace
@@ -73,10 +56,9 @@ struct CodeObject::Parts {
 CodeObject::CodeObject(std::string content, const std::string& file_name, const std::string& processor)
     : parts_(std::make_unique<Parts>()) {
   Parts& parts = *parts_;
-  parts.content = unbundle(std::move(content), processor);
+  parts.content = std::move(content);
   parts.file_name = file_name;
-  if (!parts.content.starts_with(elf::ElfMagic))
-    parts.fail("it is neither an ELF file nor an uncompressed bundle of them");
+  if (!parts.content.starts_with(elf::ElfMagic)) parts.fail("it is neither an ELF file nor a bundle of them");
   parts.object = std::make_unique<llvm::object::ELF64LEObjectFile>(
       parts.checked(llvm::object::ELF64LEObjectFile::create({parts.content, parts.file_name})));
   const auto& header = parts.object->getELFFile().getHeader();
@@ -155,7 +137,8 @@ Extent CodeObject::load(DeviceMemory& memory) const {
   return {base, bytes};
 }
 
-void CodeObject::describe(const std::string& symbol, Kernel& kernel) const {
+std::map<std::string, u32> CodeObject::describe(const std::string& symbol, Kernel& kernel) const {
+  std::map<std::string, u32> pointers;
   kernel.parameters_known = false;
   for (DocNode& entry : parts_->metadata.getRoot().getMap(true)["amdhsa.kernels"].getArray(true)) {
     if (text(entry, ".symbol") != symbol + ".kd") continue;
@@ -173,9 +156,23 @@ void CodeObject::describe(const std::string& symbol, Kernel& kernel) const {
         kernel.parameters.push_back({offset, bytes, kind == "global_buffer"});
       } else if (const std::optional<Special> value = hidden_value(kind)) {
         kernel.hidden_arguments.push_back({*value, offset, std::min(bytes, 8U)});
+      } else if (kind == "hidden_shared_base" || kind == "hidden_private_base") {
+        kernel.hidden_arguments.push_back({Special::Zero, offset, std::min(bytes, 4U),
+                                           (kind == "hidden_shared_base" ? kSharedWindow : kLocalWindow) >> 32});
+      } else if (bytes == sizeof(Address)) {
+        pointers[kind] = offset;
       }
     }
   }
+  return pointers;
+}
+
+std::vector<std::string> CodeObject::print_formats() const {
+  std::vector<std::string> formats;
+  for (const DocNode& entry : parts_->metadata.getRoot().getMap(true)["amdhsa.printf"].getArray(true)) {
+    if (entry.isString()) formats.push_back(entry.getString().str());
+  }
+  return formats;
 }
 
 SourceLine CodeObject::source_of(Address address) const {

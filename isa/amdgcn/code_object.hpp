@@ -25,8 +25,10 @@ class CodeObject {
   // Copies the segments to device memory, relocates them, and returns where they start.
   Extent load(DeviceMemory& memory) const;
 
-  // Fills in what the metadata says of a kernel's arguments and registers.
-  void describe(const std::string& symbol, Kernel& kernel) const;
+  // Fills in what the metadata says of a kernel's arguments and registers. Returns the offsets of the hidden pointers
+  // that it leaves null, by kind.
+  std::map<std::string, u32> describe(const std::string& symbol, Kernel& kernel) const;
+  std::vector<std::string> print_formats() const;
   SourceLine source_of(Address address) const;
 
   std::map<std::string, Extent> functions;

@@ -17,6 +17,8 @@ bool half_in_classes(f16 a, u32 classes) {
   return in_classes(flush_subnormal(a).bits == a.bits ? a.value() : a.value() * 0x1p-1022, classes);
 }
 
+template <class T> bool never(T /*a*/, T /*b*/) { return false; }
+
 template <class T>
 class Relations {
  public:
@@ -26,6 +28,8 @@ class Relations {
     add<less<Wide>>("gt", "ngt", kReversed);
     add<less_equal<Wide>>("le", "nle");
     add<less_equal<Wide>>("ge", "nge", kReversed);
+    add<never<Wide>>("f", "t");
+    add<never<Wide>>("f", "tru");
     add<equal<Wide>>("eq", std::is_integral_v<T> ? "ne" : "neq");
     if constexpr (!std::is_integral_v<T>) {
       add<less_or_greater<Wide>>("lg", "nlg");

@@ -10,16 +10,39 @@ struct Decoded {
   Instruction instruction{};
   TimingOp op{};
   std::optional<Address> target{};
+  bool issues = true;            // If not, it is a hint or part of the instruction before, and has no operation.
+  std::vector<Operand> reads{};  // What the operation waits for, and what waits for it.
+  std::vector<Operand> writes{};
 };
+
+inline Decoded scalar_step(Handler handler, Unit unit, std::vector<Operand> results = {},
+                           std::vector<Operand> sources = {}) {
+  return {{.handler = handler, .results = std::move(results), .sources = std::move(sources)},
+          {.unit = unit, .per_lane = false}};
+}
 
 // State that the hardware keeps in its MODE register, which is known when decoding.
 struct Mode {
-  bool flush_f32 = false;
-  std::string indexed_operand;  // Set between s_set_gpr_idx_on and s_set_gpr_idx_off.
+  // Two bits each for the rounding of floats, the rounding of the other sizes, and likewise their subnormals.
+  u32 bits = 0;
+  std::string indexed_operand{};  // Set between s_set_gpr_idx_on and s_set_gpr_idx_off.
+
+  u32 field(u32 first, Format format) const {
+    return bits >> (format == Format::F32 || format == Format::PackedF32 ? first : first + 2) & 3;
+  }
+  Rounding rounding(Format format) const {
+    return std::array{Rounding::Nearest, Rounding::Up, Rounding::Down, Rounding::TowardZero}.at(field(0, format));
+  }
+  bool flushes_source(Format format) const { return (field(4, format) & 1) == 0; }
+  bool flushes_result(Format format) const { return (field(4, format) & 2) == 0; }
 };
+
+// One instruction, or several for a pair that issues together. Throws Unsupported.
+std::vector<Decoded> decode_line(const Line& line, const Target& target, u32 lanes, Mode& mode);
 
 // Each gives nothing for an instruction that is not of its kind.
 std::optional<Decoded> decode_control(Statement& statement, Mode& mode);
+std::optional<Decoded> decode_hardware_register(Statement& statement, Mode& mode);
 std::optional<Decoded> decode_scalar(Statement& statement);
 std::optional<Decoded> decode_vector(Statement& statement, const Mode& mode);
 std::optional<Decoded> decode_memory(Statement& statement);
@@ -29,7 +52,7 @@ std::optional<Decoded> decode_matrix(Statement& statement);
 void take_dpp(Statement& statement, Instruction& instruction);
 
 // How an arithmetic instruction differs from writing its function's result from its operands in order.
-enum Quirk : u8 {
+enum Quirk : u16 {
   kReversed = 1,      // The first two sources change places.
   kAccumulates = 2,   // The result is also the last source.
   kInverted = 4,      // A comparison's answer is inverted.
@@ -38,6 +61,8 @@ enum Quirk : u8 {
   kKeepsHalf = 32,    // A 16-bit result leaves the register's other half alone.
   kShortSigned = 64,  // The last operand is a signed 16-bit number.
   kWritesExec = 128,
+  kKeepsBytes = 256,  // An 8-bit result leaves the other three alone.
+  kOnlyMoves = 512,   // So the mode never flushes it.
 };
 
 struct ArithmeticRow {
@@ -47,11 +72,13 @@ struct ArithmeticRow {
   u8 passes = 1;
 };
 
-// A row for an instruction with the clamp modifier has " clamp" after its name.
+// A row for an instruction with the clamp modifier has " clamp" after its name. One whose neg_lo says which sources are
+// signed has that mask there.
 using ArithmeticTable = std::map<std::string, ArithmeticRow>;
 void add_integer_rows(ArithmeticTable& table);
 void add_short_rows(ArithmeticTable& table);
 void add_half_rows(ArithmeticTable& table);
+void add_media_rows(ArithmeticTable& table);
 void add_float_rows(ArithmeticTable& table);
 void add_comparison_rows(ArithmeticTable& table);
 

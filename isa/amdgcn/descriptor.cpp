@@ -32,6 +32,17 @@ u32 add_dispatch_packet(Kernel& kernel) {
   return packet;
 }
 
+// GCN 3 finds the windows of generic addresses in the queue's description, which goes after the arguments too.
+u32 add_queue(Kernel& kernel) {
+  constexpr u32 kQueueBytes = 256;
+  constexpr u32 kWindowsAt = 64;
+  const u32 queue = round_up(kernel.argument_bytes, kQueueBytes);
+  kernel.argument_bytes = queue + kQueueBytes;
+  kernel.hidden_arguments.push_back(
+      {Special::Zero, queue + kWindowsAt, 8, concatenate(kSharedWindow >> 32, kLocalWindow >> 32)});
+  return queue;
+}
+
 // The enabled values come one after another. Those not set here start as zero, as does the scratch space's base.
 void add_prologue(const hsa::kernel_descriptor_t& descriptor, bool packs_thread, Kernel& kernel) {
   const auto enabled = [&](i32 property) { return (descriptor.kernel_code_properties & property) != 0; };
@@ -46,12 +57,23 @@ void add_prologue(const hsa::kernel_descriptor_t& descriptor, bool packs_thread,
   }
   if (enabled(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_DISPATCH_PTR))
     set_special(kernel, take_pair(), Special::ArgumentsAddress, add_dispatch_packet(kernel));
-  if (enabled(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_QUEUE_PTR)) take_pair();
+  if (enabled(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_QUEUE_PTR))
+    set_special(kernel, take_pair(), Special::ArgumentsAddress, add_queue(kernel));
   if (enabled(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_KERNARG_SEGMENT_PTR))
     set_special(kernel, take_pair(), Special::ArgumentsAddress);
 
   const u32 settings = descriptor.compute_pgm_rsrc2;
   next = kFirstSgpr + field(settings, hsa::COMPUTE_PGM_RSRC2_USER_SGPR_COUNT);
+  // The last of those may hold arguments already.
+  const u32 preloaded =
+      std::min(field(descriptor.kernarg_preload, hsa::KERNARG_PRELOAD_SPEC_LENGTH), next - kFirstSgpr);
+  for (u32 word = 0; word < preloaded; ++word) {
+    const u32 offset = 4 * (field(descriptor.kernarg_preload, hsa::KERNARG_PRELOAD_SPEC_OFFSET) + word);
+    if (offset >= kernel.argument_bytes) break;
+    kernel.prologue.push_back({uniform<copy<u32>>.handler,
+                               {Operand::scalar(next - preloaded + word)},
+                               {{.kind = Operand::Kind::Argument, .index = offset}}});
+  }
   for (u32 axis = 0; axis < 3; ++axis) {
     if ((settings & hsa::COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X << axis) != 0)
       set_special(kernel, Operand::scalar(next++), along(Special::BlockX, axis));
@@ -63,9 +85,7 @@ void add_prologue(const hsa::kernel_descriptor_t& descriptor, bool packs_thread,
 
 }  // namespace
 
-Mode apply_descriptor(const DeviceMemory& memory, Address address, const std::string& processor, Kernel& kernel) {
-  // CDNA 2 packs the thread's index into v0, and counts VGPRs in eights.
-  const bool is_cdna2 = processor == "gfx90a";
+Entry apply_descriptor(const DeviceMemory& memory, Address address, const Target& target, Kernel& kernel) {
   // What HIP gives a thread whose calls have no known depth.
   constexpr u32 kDynamicStackBytes = 1024;
   constexpr u32 kMostArgumentBytes = 1 << 20;
@@ -73,6 +93,8 @@ Mode apply_descriptor(const DeviceMemory& memory, Address address, const std::st
   std::memcpy(&descriptor, memory.view(address, sizeof descriptor).data(), sizeof descriptor);
   const u32 settings = descriptor.compute_pgm_rsrc1;
 
+  const bool is_narrow = (descriptor.kernel_code_properties & hsa::KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32) != 0;
+  kernel.warp_size = target.is_rdna() && is_narrow ? 32 : 64;
   Resources& resources = kernel.resources;
   resources.shared_bytes = descriptor.group_segment_fixed_size;
   resources.local_bytes = descriptor.private_segment_fixed_size;
@@ -82,25 +104,18 @@ Mode apply_descriptor(const DeviceMemory& memory, Address address, const std::st
     // An assembler leaves the size as zero unless it is told one.
     constexpr u32 kUsualLimit = 4096;
     kernel.argument_bytes = descriptor.kernarg_size != 0 ? descriptor.kernarg_size : kUsualLimit;
-    resources.vector_registers =
-        (is_cdna2 ? 8 : 4) * (field(settings, hsa::COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT) + 1);
+    resources.vector_registers = (target.cdna >= 2 || kernel.warp_size == 32 ? 8 : 4) *
+                                 (field(settings, hsa::COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT) + 1);
     resources.scalar_registers = 8 * (field(settings, hsa::COMPUTE_PGM_RSRC1_GRANULATED_WAVEFRONT_SGPR_COUNT) + 1);
   }
   if (kernel.argument_bytes > kMostArgumentBytes) throw InputError("the kernel's arguments are too large");
-  add_prologue(descriptor, is_cdna2, kernel);
+  add_prologue(descriptor, target.cdna >= 2 || target.version >= 11, kernel);
 
-  const u32 subnormals = field(settings, hsa::COMPUTE_PGM_RSRC1_FLOAT_DENORM_MODE_32);
-  const bool rounds_to_nearest =
-      (settings & (hsa::COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_32 | hsa::COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_16_64)) == 0;
-  const bool whole_doubles =
-      field(settings, hsa::COMPUTE_PGM_RSRC1_FLOAT_DENORM_MODE_16_64) == hsa::FLOAT_DENORM_MODE_FLUSH_NONE;
-  const bool flushes = subnormals == hsa::FLOAT_DENORM_MODE_FLUSH_SRC_DST;
-  if (!rounds_to_nearest || !whole_doubles || (!flushes && subnormals != hsa::FLOAT_DENORM_MODE_FLUSH_NONE)) {
-    throw InputError(
-        "the kernel's float_round_mode or float_denorm_mode is not supported; use the assembler's defaults, or denorm "
-        "modes of 3");
-  }
-  return {.flush_f32 = flushes, .indexed_operand = ""};
+  // Hardware that preloads arguments passes over the code that would load them.
+  constexpr u32 kLoaderBytes = 256;
+  constexpr u32 kClampAndIeee = 0x300;
+  const u32 mode = (settings >> hsa::COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_32_SHIFT & 0xff) | kClampAndIeee;
+  return {{mode}, descriptor.kernarg_preload != 0 ? kLoaderBytes : 0};
 }
 
 }  // namespace heddle::amdgcn

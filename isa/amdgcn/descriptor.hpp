@@ -6,7 +6,12 @@
 
 namespace heddle::amdgcn {
 
-// Completes the kernel's resources, arguments and prologue, and returns the mode in which it starts.
-Mode apply_descriptor(const DeviceMemory& memory, Address address, const std::string& processor, Kernel& kernel);
+struct Entry {
+  Mode mode;
+  u32 skipped_bytes;  // At the start of the kernel's code.
+};
+
+// Fills in the kernel's wave size, its resources and its prologue.
+Entry apply_descriptor(const DeviceMemory& memory, Address address, const Target& target, Kernel& kernel);
 
 }  // namespace heddle::amdgcn

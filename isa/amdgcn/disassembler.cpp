@@ -12,13 +12,15 @@
 
 namespace heddle::amdgcn {
 
-std::vector<Line> disassemble(std::span<const std::byte> code, Address start, const std::string& processor) {
+std::vector<Line> disassemble(std::span<const std::byte> code, Address start, const Target& target, u32 lanes) {
   LLVMInitializeAMDGPUTargetInfo();
   LLVMInitializeAMDGPUTargetMC();
   LLVMInitializeAMDGPUDisassembler();
   const std::unique_ptr<void, void (*)(void*)> context(
-      LLVMCreateDisasmCPU("amdgcn-amd-amdhsa", processor.c_str(), nullptr, 0, nullptr, nullptr), LLVMDisasmDispose);
-  if (!context) throw InputError("LLVM cannot disassemble {}", processor);
+      LLVMCreateDisasmCPUFeatures("amdgcn-amd-amdhsa", target.name.c_str(),
+                                  lanes == 64 ? "+wavefrontsize64" : "+wavefrontsize32", nullptr, 0, nullptr, nullptr),
+      LLVMDisasmDispose);
+  if (!context) throw InputError("LLVM cannot disassemble {}", target.name);
 
   std::vector<u8> bytes(code.size());
   std::memcpy(bytes.data(), code.data(), code.size());

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/support/types.hpp"
+#include "isa/program/target.hpp"
 
 namespace heddle::amdgcn {
 
@@ -16,6 +16,6 @@ struct Line {
   std::string text;  // ".long 0x..." for what is not an instruction.
 };
 
-std::vector<Line> disassemble(std::span<const std::byte> code, Address start, const std::string& processor);
+std::vector<Line> disassemble(std::span<const std::byte> code, Address start, const Target& target, u32 lanes);
 
 }  // namespace heddle::amdgcn

@@ -1,6 +1,4 @@
 // Vector instructions on floats and doubles.
-#include <numbers>
-
 #include "isa/amdgcn/decode.hpp"
 #include "isa/amdgcn/shared_functions.hpp"
 #include "isa/semantics/floating.hpp"
@@ -51,26 +49,16 @@ T finish_division(T a, T b, T quotient, bool scaled) {
 }
 
 template <class T>
-T mantissa_of(T a) {
-  i32 exponent = 0;
-  return std::frexp(a, &exponent);
-}
-
-template <class T> i32 exponent_of(T a) { return std::isfinite(a) && a != 0 ? std::ilogb(a) + 1 : 0; }
-
-template <class T>
 T fraction(T a) {
   return minimum(a - std::floor(a), 1 - std::numeric_limits<T>::epsilon() / 2);
 }
-
-// These take their angle in turns.
-f32 sine_of_turns(f32 a) { return static_cast<f32>(std::sin(2 * std::numbers::pi * std::remainder(f64{a}, 1.0))); }
-f32 cosine_of_turns(f32 a) { return static_cast<f32>(std::cos(2 * std::numbers::pi * std::remainder(f64{a}, 1.0))); }
 
 f32 multiply_then_add(f32 a, f32 b, f32 c) { return flush_subnormal(a * b) + c; }
 // After op_sel has chosen a word of each.
 FloatPair join_low_words(FloatPair a, FloatPair b) { return {a.low, b.low}; }
 f32 multiply_legacy(f32 a, f32 b) { return a == 0 || b == 0 ? 0 : a * b; }
+f32 fuse_legacy(f32 a, f32 b, f32 c) { return a == 0 || b == 0 ? 0 + c : std::fma(a, b, c); }
+f32 multiply_legacy_then_add(f32 a, f32 b, f32 c) { return flush_subnormal(multiply_legacy(a, b)) + c; }
 i32 floor_to_integer(f32 a) { return truncate_to<i32>(std::floor(a)); }
 i32 round_half_up(f32 a) { return floor_to_integer(a + 0.5F); }
 template <u32 kByte> f32 byte_to_float(u32 a) { return static_cast<f32>(a >> 8 * kByte & 0xff); }
@@ -133,11 +121,20 @@ void add_float_rows(ArithmeticTable& table) {
       {"v_subrev_f32", {lanewise<subtract<f32>>, Unit::Fp32, kReversed}},
       {"v_mul_legacy_f32", {lanewise<multiply_legacy>, Unit::Fp32}},
       {"v_fmac_f32", {lanewise<fused_multiply_add<f32>>, Unit::Fp32, kAccumulates}},
+      {"v_fmaak_f32", {lanewise<fused_multiply_add<f32>>, Unit::Fp32}},
+      {"v_fmamk_f32", {lanewise<fused_multiply_add<f32>>, Unit::Fp32}},
+      {"v_fma_legacy_f32", {lanewise<fuse_legacy>, Unit::Fp32}},
+      {"v_fmac_legacy_f32", {lanewise<fuse_legacy>, Unit::Fp32, kAccumulates}},
+      {"v_mad_legacy_f32", {lanewise<multiply_legacy_then_add>, Unit::Fp32, kFlushes}},
+      {"v_mac_legacy_f32", {lanewise<multiply_legacy_then_add>, Unit::Fp32, kFlushes | kAccumulates}},
+      {"v_mad_mix_f32", {lanewise<multiply_then_add>, Unit::Fp32, kFlushes}},
+      {"v_mad_mixlo_f16", {lanewise<in_doubles<multiply_then_add, f16, f32, f32, f32>>, Unit::Fp32, kFlushes}},
+      {"v_mad_mixhi_f16", {lanewise<in_doubles<multiply_then_add, f16, f32, f32, f32>>, Unit::Fp32, kFlushes}},
       {"v_fmac_f64", {lanewise<fused_multiply_add<f64>>, Unit::Fp64, kAccumulates}},
       {"v_pk_add_f32", {lanewise<on_floats<add<f32>, FloatPair, FloatPair>>, Unit::Fp32}},
       {"v_pk_mul_f32", {lanewise<on_floats<multiply<f32>, FloatPair, FloatPair>>, Unit::Fp32}},
       {"v_pk_fma_f32", {lanewise<on_floats<fused_multiply_add<f32>, FloatPair, FloatPair, FloatPair>>, Unit::Fp32}},
-      {"v_pk_mov_b32", {lanewise<join_low_words>}},
+      {"v_pk_mov_b32", {lanewise<join_low_words>, Unit::Int, kOnlyMoves}},
       {"v_mad_f32", {lanewise<multiply_then_add>, Unit::Fp32, kFlushes}},
       {"v_madak_f32", {lanewise<multiply_then_add>, Unit::Fp32, kFlushes}},
       {"v_madmk_f32", {lanewise<multiply_then_add>, Unit::Fp32, kFlushes}},

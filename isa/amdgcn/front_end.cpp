@@ -4,6 +4,7 @@
 
 #include "isa/amdgcn/code_object.hpp"
 #include "isa/amdgcn/descriptor.hpp"
+#include "isa/amdgcn/printing.hpp"
 #include "isa/support/error.hpp"
 #include "isa/support/text.hpp"
 
@@ -14,22 +15,11 @@ void run_off_end(Warp& warp, const Instruction& instruction) {
   fault(warp, instruction, 0, "ran past its last instruction; is s_endpgm missing?");
 }
 
-Decoded decode_line(const Line& line, Mode& mode) {
-  Statement statement(line);
-  std::optional<Decoded> decoded = decode_vector(statement, mode);
-  if (!decoded) decoded = decode_scalar(statement);
-  if (!decoded) decoded = decode_memory(statement);
-  if (!decoded) decoded = decode_control(statement, mode);
-  if (!decoded) decoded = decode_matrix(statement);
-  if (!decoded) statement.refuse();
-  statement.refuse_leftovers();
-  return std::move(*decoded);
-}
-
 template <class Visit>
 void for_each_vector(std::vector<Decoded>& code, const Visit& visit) {
   for (Decoded& decoded : code) {
-    for (std::vector<Operand>* operands : {&decoded.instruction.results, &decoded.instruction.sources}) {
+    for (std::vector<Operand>* operands :
+         {&decoded.instruction.results, &decoded.instruction.sources, &decoded.reads, &decoded.writes}) {
       for (Operand& operand : *operands) {
         if (operand.kind == Operand::Kind::Vector) visit(operand);
       }
@@ -63,9 +53,9 @@ std::vector<Slot> slots_of(const std::vector<Operand>& operands, u32 vector_slot
 
 class AmdModule final : public Module {
  public:
-  AmdModule(std::string content, const std::string& file_name, const std::string& processor, DeviceMemory& memory)
-      : object_(std::move(content), file_name, processor),
-        processor_(processor),
+  AmdModule(std::string content, const std::string& file_name, const Target& target, DeviceMemory& memory)
+      : object_(std::move(content), file_name, target.name),
+        target_(target),
         memory_(memory),
         image_(object_.load(memory)) {
     for (const auto& [name, extent] : object_.variables) variables_[name] = {image_.start + extent.start, extent.bytes};
@@ -75,86 +65,114 @@ class AmdModule final : public Module {
 
  private:
   // The kernel's own code and, if it makes calls, every function that it might call.
-  std::vector<Line> lines_of(const std::string& symbol) const {
-    const auto read = [&](const Extent& extent) {
-      const Address start = image_.start + extent.start;
-      return disassemble(memory_.view(start, extent.bytes), start, processor_);
+  std::vector<Line> lines_of(const Kernel& kernel, u64 skipped_bytes) const {
+    const auto read = [&](const Extent& extent, u64 skipped) {
+      const Address start = image_.start + extent.start + skipped;
+      return disassemble(memory_.view(start, extent.bytes - std::min(skipped, extent.bytes)), start, target_,
+                         kernel.warp_size);
     };
-    if (!object_.functions.contains(symbol))
-      throw InputError("the kernel {} has a descriptor but no code; is .globl missing?", symbol);
-    std::vector<Line> lines = read(object_.functions.at(symbol));
+    if (!object_.functions.contains(kernel.symbol))
+      throw InputError("the kernel {} has a descriptor but no code; is .globl missing?", kernel.symbol);
+    std::vector<Line> lines = read(object_.functions.at(kernel.symbol), skipped_bytes);
     if (std::ranges::none_of(lines, [](const Line& line) { return line.text.starts_with("s_swappc"); })) return lines;
     for (const auto& [name, extent] : object_.functions) {
-      if (!object_.descriptors.contains(name)) std::ranges::move(read(extent), std::back_inserter(lines));
+      if (!object_.descriptors.contains(name)) std::ranges::move(read(extent, 0), std::back_inserter(lines));
     }
     return lines;
   }
 
-  std::vector<Decoded> decode_lines(const std::vector<Line>& lines, Mode mode, const Kernel& kernel,
-                                    const std::string& symbol) const {
+  std::vector<Decoded> decode_lines(const std::vector<Line>& lines, Mode mode, Kernel& kernel) const {
     std::vector<Decoded> code;
+    std::vector<u32> modes;
     Refusals refusals;
     SourceLine source;
+    const auto place = [](const SourceLine& line, Address offset) {
+      return line.line != 0 ? describe(line) : fmt::format("{:#x}", offset);
+    };
     for (const Line& line : lines) {
       const Address offset = line.address - image_.start;
       // What the compiler added has no line of its own.
       if (SourceLine own = object_.source_of(offset); own.line != 0) source = std::move(own);
+      kernel.index_at[line.address] = code.size();
       try {
-        Decoded& decoded = code.emplace_back(decode_line(line, mode));
-        decoded.instruction.text = line.text;
-        decoded.instruction.source = source;
-        decoded.op.code_offset = offset;
-        if (!decoded.target) continue;
-        if (!kernel.index_at.contains(*decoded.target)) throw Unsupported{"a branch out of the function"};
-        decoded.instruction.target = kernel.index_at.at(*decoded.target);
+        const u32 mode_before = mode.bits;
+        for (Decoded& decoded : decode_line(line, target_, kernel.warp_size, mode)) {
+          decoded.instruction.text = line.text;
+          decoded.instruction.source = source;
+          decoded.op.code_offset = offset;
+          code.push_back(std::move(decoded));
+          modes.push_back(mode_before);
+        }
       } catch (const Unsupported& problem) {
-        refusals.add(problem, source.line != 0 ? describe(source) : fmt::format("{:#x}", offset));
+        refusals.add(problem, place(source, offset));
       }
     }
-    refusals.throw_if_any(symbol);
+    refusals.throw_if_any(kernel.symbol);
+    for (size_t at = 0; at < code.size(); ++at) {
+      auto& [instruction, op, target, issues, reads, writes] = code[at];
+      if (!target) continue;
+      const auto found = kernel.index_at.find(*target);
+      if (found == kernel.index_at.end() || modes[found->second] != modes[at]) {
+        refusals.add({found == kernel.index_at.end() ? "a branch out of the function"
+                                                     : "a branch across a change of the float mode"},
+                     place(instruction.source, op.code_offset));
+      } else {
+        instruction.target = found->second;
+      }
+    }
+    refusals.throw_if_any(kernel.symbol);
     return code;
   }
 
   Kernel declare(const std::string& symbol) const override {
     Kernel kernel;
     kernel.isa = "amdgcn";
-    kernel.warp_size = kMaxLanes;
     kernel.code_address = image_.start;
     kernel.code_bytes = image_.bytes;
     object_.describe(symbol, kernel);
     return kernel;
   }
 
-  void decode(Kernel& kernel) override {
-    const std::string& symbol = kernel.symbol;
-    const Mode mode =
-        apply_descriptor(memory_, image_.start + object_.descriptors.at(symbol).start, processor_, kernel);
-    const std::vector<Line> lines = lines_of(symbol);
-    for (u32 index = 0; index < lines.size(); ++index) kernel.index_at[lines[index].address] = index;
+  void connect_printing(Kernel& kernel) const {
+    Kernel ignored;
+    const std::map<std::string, u32> pointers = object_.describe(kernel.symbol, ignored);
+    const auto offset_if = [&](bool wanted, const char* kind) {
+      return wanted && pointers.contains(kind) ? std::optional(pointers.at(kind)) : std::nullopt;
+    };
+    const std::vector<std::string> formats = object_.print_formats();
+    const bool calls_host = std::ranges::count(kernel.code, &interrupt_host, &Instruction::handler) != 0;
+    add_printing(kernel, memory_, offset_if(calls_host, "hidden_hostcall_buffer"),
+                 offset_if(!formats.empty(), "hidden_printf_buffer"), formats);
+  }
 
-    std::vector<Decoded> code = decode_lines(lines, mode, kernel, symbol);
+  void decode(Kernel& kernel) override {
+    const Entry entry =
+        apply_descriptor(memory_, image_.start + object_.descriptors.at(kernel.symbol).start, target_, kernel);
+    std::vector<Decoded> code = decode_lines(lines_of(kernel, entry.skipped_bytes), entry.mode, kernel);
     kernel.vector_words = kernel.vector_slots = pack_vectors(code, kernel.resources.vector_registers);
     kernel.scalar_words = kScalarWords;
     kernel.slots = kernel.vector_slots + kScalarWords;
     for (Decoded& decoded : code) {
-      decoded.op.reads = slots_of(decoded.instruction.sources, kernel.vector_slots);
-      decoded.op.writes = slots_of(decoded.instruction.results, kernel.vector_slots);
-      kernel.add_op(kernel.code.emplace_back(std::move(decoded.instruction)), std::move(decoded.op));
+      decoded.op.reads = slots_of(decoded.reads, kernel.vector_slots);
+      decoded.op.writes = slots_of(decoded.writes, kernel.vector_slots);
+      Instruction& instruction = kernel.code.emplace_back(std::move(decoded.instruction));
+      if (decoded.issues) kernel.add_op(instruction, std::move(decoded.op));
     }
     kernel.code.push_back({.handler = run_off_end, .text = "the end of the code"});
+    connect_printing(kernel);
   }
 
   CodeObject object_;
-  std::string processor_;
+  const Target& target_;
   DeviceMemory& memory_;
   Extent image_;
 };
 
 }  // namespace
 
-std::unique_ptr<Module> load(std::string content, const std::string& file_name, const std::string& processor,
+std::unique_ptr<Module> load(std::string content, const std::string& file_name, const Target& target,
                              DeviceMemory& memory) {
-  return std::make_unique<AmdModule>(std::move(content), file_name, processor, memory);
+  return std::make_unique<AmdModule>(std::move(content), file_name, target, memory);
 }
 
 }  // namespace heddle::amdgcn

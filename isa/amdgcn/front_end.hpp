@@ -5,11 +5,12 @@
 
 #include "isa/execute/device_memory.hpp"
 #include "isa/program/module.hpp"
+#include "isa/program/target.hpp"
 
 namespace heddle::amdgcn {
 
 // The module keeps using `memory`, which holds its variables and code.
-std::unique_ptr<Module> load(std::string content, const std::string& file_name, const std::string& processor,
+std::unique_ptr<Module> load(std::string content, const std::string& file_name, const Target& target,
                              DeviceMemory& memory);
 
 }  // namespace heddle::amdgcn

@@ -13,8 +13,9 @@ f16 multiply_then_add(f16 a, f16 b, f16 c) { return kOfTwo<add<f64>>(flush_subno
 f64 fraction(f64 a) { return minimum(a - std::floor(a), 1 - 0x1p-11); }
 f64 scale_by_short(f64 a, i16 power) { return scale_by_power(a, power); }
 
-f32 dot_halves(Packed<f16> a, Packed<f16> b, f32 sum) {
-  return static_cast<f32>(a.low().value() * b.low().value() + a.high().value() * b.high().value() + sum);
+template <class T, class Sum>
+Sum dot_halves(Packed<T> a, Packed<T> b, Sum sum) {
+  return in_doubles<add<f64>, Sum>(a.low().value() * b.low().value() + a.high().value() * b.high().value(), sum);
 }
 
 Packed<f16> pack_toward_zero(f32 low, f32 high) {
@@ -51,6 +52,17 @@ void add_half_rows(ArithmeticTable& table) {
       {"v_mad_f16", {lanewise<multiply_then_add>, Unit::Fp16, kKeepsHalf | kFlushes}},
       {"v_mac_f16", {lanewise<multiply_then_add>, Unit::Fp16, kKeepsHalf | kFlushes | kAccumulates}},
       {"v_div_fixup_f16", {lanewise<kOfThree<fix_division<f64>>>, Unit::Fp16, kKeepsHalf}},
+      {"v_div_fixup_legacy_f16", {lanewise<kOfThree<fix_division<f64>>>, Unit::Fp16}},
+      {"v_fmac_f16", {lanewise<kFused>, Unit::Fp16, kAccumulates}},
+      {"v_fmaak_f16", {lanewise<kFused>, Unit::Fp16}},
+      {"v_fmamk_f16", {lanewise<kFused>, Unit::Fp16}},
+      {"v_mad_legacy_f16", {lanewise<multiply_then_add>, Unit::Fp16, kFlushes}},
+      {"v_madak_f16", {lanewise<multiply_then_add>, Unit::Fp16, kFlushes}},
+      {"v_madmk_f16", {lanewise<multiply_then_add>, Unit::Fp16, kFlushes}},
+      {"v_frexp_mant_f16", {lanewise<kOfOne<mantissa_of<f64>>>, Unit::Fp16}},
+      {"v_frexp_exp_i16_f16", {lanewise<in_doubles<exponent_of<f64>, i16, f16>>, Unit::Fp16}},
+      {"v_sin_f16", {lanewise<kOfOne<sine_of_turns>>, Unit::Transcendental}},
+      {"v_cos_f16", {lanewise<kOfOne<cosine_of_turns>>, Unit::Transcendental}},
       {"v_floor_f16", {lanewise<kOfOne<round_down<f64>>>, Unit::Fp16}},
       {"v_ceil_f16", {lanewise<kOfOne<round_up_float<f64>>>, Unit::Fp16}},
       {"v_trunc_f16", {lanewise<kOfOne<round_toward_zero<f64>>>, Unit::Fp16}},
@@ -72,8 +84,12 @@ void add_half_rows(ArithmeticTable& table) {
       {"v_cvt_pkrtz_f16_f32", {lanewise<pack_toward_zero>, Unit::Convert}},
       {"v_pack_b32_f16", {lanewise<Packed<f16>::of>, Unit::Fp16}},
 
-      {"v_dot2_f32_f16", {lanewise<dot_halves>, Unit::Fp16}},
-      {"v_dot2c_f32_f16", {lanewise<dot_halves>, Unit::Fp16, kAccumulates}},
+      {"v_dot2_f32_f16", {lanewise<dot_halves<f16, f32>>, Unit::Fp16}},
+      {"v_dot2c_f32_f16", {lanewise<dot_halves<f16, f32>>, Unit::Fp16, kAccumulates}},
+      {"v_dot2_f32_bf16", {lanewise<dot_halves<bf16, f32>>, Unit::Fp16}},
+      {"v_dot2c_f32_bf16", {lanewise<dot_halves<bf16, f32>>, Unit::Fp16, kAccumulates}},
+      {"v_dot2_f16_f16", {lanewise<dot_halves<f16, f16>>, Unit::Fp16}},
+      {"v_dot2_bf16_bf16", {lanewise<dot_halves<bf16, bf16>>, Unit::Fp16}},
       {"v_fma_mix_f32", {lanewise<fused_multiply_add<f32>>, Unit::Fp32}},
       {"v_fma_mixlo_f16", {kMixed, Unit::Fp32}},
       {"v_fma_mixhi_f16", {kMixed, Unit::Fp32}},

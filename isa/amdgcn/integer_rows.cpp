@@ -1,4 +1,6 @@
 // Vector instructions on 32-bit and 64-bit integers.
+#include <fmt/core.h>
+
 #include "isa/amdgcn/decode.hpp"
 #include "isa/amdgcn/shared_functions.hpp"
 
@@ -43,11 +45,46 @@ u32 permute_bytes(u32 high, u32 low, u32 selectors) {
   return result;
 }
 
-template <class Part>
-u32 sum_distances(u32 a, u32 b, u32 sum) {
-  for (u32 at = 0; at < 32; at += kBits<Part>)
-    sum = add_distance<u32>(static_cast<Part>(a >> at), static_cast<Part>(b >> at), sum);
-  return sum;
+u64 shift_and_add_long(u64 a, u32 count, u64 b) { return (a << count % 8) + b; }
+
+// Each width of element, with either source signed or not.
+template <u32 kWidth, bool kSignedA, bool kSignedB, bool kClamps>
+u32 dot(u32 a, u32 b, u32 c) {
+  using Sum = std::conditional_t<kSignedA || kSignedB, i32, u32>;
+  const auto element = [](u32 word, u32 at, bool is_signed) -> i64 {
+    return is_signed ? i64{extract_field(static_cast<i32>(word), at, kWidth)} : extract_field(word, at, kWidth);
+  };
+  i64 sum = static_cast<Sum>(c);
+  for (u32 at = 0; at < 32; at += kWidth) sum += element(a, at, kSignedA) * element(b, at, kSignedB);
+  return kClamps ? saturate<Sum>(sum) : static_cast<Sum>(sum);
+}
+
+template <u32 kWidth, bool kSignedA, bool kSignedB>
+void add_dot(ArithmeticTable& table, const std::string& name) {
+  table[name] = {lanewise<dot<kWidth, kSignedA, kSignedB, false>>, Unit::Int,
+                 name.find("c_") != std::string::npos ? u32{kAccumulates} : 0};
+  table[name + " clamp"] = {lanewise<dot<kWidth, kSignedA, kSignedB, true>>};
+}
+
+template <u32 kWidth>
+void add_dots(ArithmeticTable& table) {
+  const auto name = [](const char* kind, const char* types, const char* signs = "") {
+    return fmt::format("v_dot{}{}_{}{}{}", 32 / kWidth, kind, types, kWidth, signs);
+  };
+  add_dot<kWidth, false, false>(table, name("", "u32_u"));
+  add_dot<kWidth, true, true>(table, name("", "i32_i"));
+  add_dot<kWidth, true, true>(table, name("c", "i32_i"));
+  if constexpr (kWidth < 16) {
+    add_dot<kWidth, false, false>(table, name("", "i32_iu", " 0"));
+    add_dot<kWidth, true, false>(table, name("", "i32_iu", " 1"));
+    add_dot<kWidth, false, true>(table, name("", "i32_iu", " 2"));
+    add_dot<kWidth, true, true>(table, name("", "i32_iu", " 3"));
+  }
+}
+
+template <class Narrow>
+Packed<Narrow> pack_truncated(f32 a, f32 b) {
+  return Packed<Narrow>::of(truncate_to<Narrow>(a), truncate_to<Narrow>(b));
 }
 
 template <class Narrow, class T>
@@ -63,7 +100,13 @@ void add_integer_rows(ArithmeticTable& table) {
       {"v_accvgpr_read_b32", {lanewise<copy<u32>>}},
       {"v_accvgpr_write_b32", {lanewise<copy<u32>>}},
       {"v_accvgpr_mov_b32", {lanewise<copy<u32>>}},
-      {"v_cndmask_b32", {lanewise<choose<u32>>, Unit::Int, kReversed}},
+      {"v_cndmask_b32", {lanewise<choose<u32>>, Unit::Int, kReversed | kReadsVcc}},
+      {"v_mov_b64", {lanewise<copy<u64>>}},
+      {"v_lshl_add_u64", {lanewise<shift_and_add_long>}},
+      {"v_xor3_b32", {lanewise<in_turn<bit_xor<u32>, bit_xor<u32>, u32>>}},
+      {"v_subrev_co_u32 clamp", {lanewise<saturating_carry<subtract_borrow_out<u32>, 0>>, Unit::Int, kReversed}},
+      {"v_cvt_pk_u16_f32", {lanewise<pack_truncated<u16>>, Unit::Convert}},
+      {"v_cvt_pk_i16_f32", {lanewise<pack_truncated<i16>>, Unit::Convert}},
 
       {"v_add_u32", {lanewise<add<u32>>}},
       {"v_add_i32", {lanewise<add<u32>>}},
@@ -88,8 +131,6 @@ void add_integer_rows(ArithmeticTable& table) {
       {"v_add_lshl_u32", {lanewise<in_turn<add<u32>, shift_left<u32>, u32>>}},
       {"v_xad_u32", {lanewise<in_turn<bit_xor<u32>, add<u32>, u32>>}},
       {"v_sad_u32", {lanewise<add_distance<u32>>}},
-      {"v_sad_u16", {lanewise<sum_distances<u16>>}},
-      {"v_sad_u8", {lanewise<sum_distances<u8>>}},
 
       // Products of 24 bits run at the full rate.
       {"v_mul_u32_u24", {lanewise<multiply_24<u32>>}},
@@ -105,15 +146,6 @@ void add_integer_rows(ArithmeticTable& table) {
       {"v_mul_hi_i32", {lanewise<multiply_high<i32>>, Unit::IntMultiply}},
       {"v_mad_u64_u32", {lanewise<multiply_add_long<u32>>, Unit::IntMultiply}},
       {"v_mad_i64_i32", {lanewise<multiply_add_long<i32>>, Unit::IntMultiply}},
-      {"v_dot2_u32_u16", {lanewise<dot_product<u16, u16>>}},
-      {"v_dot2_i32_i16", {lanewise<dot_product<i16, i16>>}},
-      {"v_dot4_u32_u8", {lanewise<dot_product<u8, u8>>}},
-      {"v_dot4_i32_i8", {lanewise<dot_product<i8, i8>>}},
-      {"v_dot8_u32_u4", {lanewise<dot_nibbles<u32>>}},
-      {"v_dot8_i32_i4", {lanewise<dot_nibbles<i32>>}},
-      {"v_dot8c_i32_i4", {lanewise<dot_nibbles<i32>>, Unit::Int, kAccumulates}},
-      {"v_dot2c_i32_i16", {lanewise<dot_product<i16, i16>>, Unit::Int, kAccumulates}},
-      {"v_dot4c_i32_i8", {lanewise<dot_product<i8, i8>>, Unit::Int, kAccumulates}},
 
       {"v_not_b32", {lanewise<bit_not<u32>>}},
       {"v_and_b32", {lanewise<bit_and<u32>>}},
@@ -144,6 +176,9 @@ void add_integer_rows(ArithmeticTable& table) {
       {"v_cvt_pk_u16_u32", {lanewise<pack_saturating<u16, u32>>}},
       {"v_cvt_pk_i16_i32", {lanewise<pack_saturating<i16, i32>>}},
   });
+  add_dots<4>(table);
+  add_dots<8>(table);
+  add_dots<16>(table);
   add_extremes<minimum<u32>, maximum<u32>, u32>(table, "u32");
   add_extremes<minimum<i32>, maximum<i32>, i32>(table, "i32");
 }

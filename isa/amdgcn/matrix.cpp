@@ -1,4 +1,4 @@
-// MFMA. The layouts and cycle counts follow AMD's Matrix Instruction Calculator.
+// MFMA, its sparse form, and WMMA. The layouts and cycle counts follow AMD's Matrix Instruction Calculator.
 #include "isa/execute/matrix.hpp"
 
 #include <regex>
@@ -10,6 +10,16 @@ namespace {
 
 using Place = MatrixOperand::Place;
 
+MatrixType type_named(const std::string& name) {
+  static const std::map<std::string, MatrixType> kTypes = {
+      {"f64", MatrixType::F64},   {"f32", MatrixType::F32}, {"xf32", MatrixType::TF32}, {"f16", MatrixType::F16},
+      {"bf16", MatrixType::BF16}, {"fp8", MatrixType::FP8}, {"bf8", MatrixType::BF8},   {"i32", MatrixType::I32},
+      {"i8", MatrixType::I8},     {"iu8", MatrixType::U8},  {"iu4", MatrixType::U4}};
+  return kTypes.at(name);
+}
+
+u32 registers_for(MatrixType type, u32 items) { return divide_up(items, divide_up(32U, bits_of(type))); }
+
 // BLGP makes some lanes of B stand for others.
 u32 b_source_lane(u32 lane, u32 pattern) {
   if (pattern == 0) return lane;
@@ -18,24 +28,37 @@ u32 b_source_lane(u32 lane, u32 pattern) {
 }
 
 // Inputs go across the lanes by row or column, then by block, and then along K.
-void place_inputs(MatrixOperation& operation, u32 per_lane, Statement& statement) {
+Place input_place(const MatrixOperation& operation, u32 depth, u32 block, u32 across, u32 along) {
+  const u32 per_lane = operation.blocks * operation.m * depth / kMaxLanes;
+  return {static_cast<u8>(across + operation.m * (block + operation.blocks * (along / per_lane))),
+          static_cast<u8>(along % per_lane)};
+}
+
+void place_inputs(MatrixOperation& operation, Statement& statement) {
   const u32 side = operation.m;
-  const auto place = [&](u32 block, u32 across, u32 along) {
-    return Place{static_cast<u8>(across + side * (block + operation.blocks * (along / per_lane))),
-                 static_cast<u8>(along % per_lane)};
-  };
-  // CBSZ and ABID make one block of A serve each group of blocks.
-  const u32 shared_bits = low_bits(statement.take_number("cbsz"));
-  const u32 chosen = statement.take_number("abid") & shared_bits;
+  const bool is_sparse = operation.index_bits != 0;
+  const u32 a_depth = is_sparse ? operation.k / 2 : operation.k;
+  // CBSZ and ABID make one block of A serve each group of blocks, or else choose among the sets of indices.
+  const u32 cbsz = statement.take_number("cbsz");
+  const u32 abid = statement.take_number("abid");
+  const u32 shared_bits = is_sparse ? 0 : low_bits(cbsz);
   const u32 pattern = statement.take_number("blgp");
   if (shared_bits >= operation.blocks) statement.refuse("a cbsz beyond its blocks");
   for (u32 block = 0; block < operation.blocks; ++block) {
+    for (u32 at = 0; at < side * a_depth; ++at)
+      operation.a.places.push_back(
+          input_place(operation, a_depth, (block & ~shared_bits) | (abid & shared_bits), at / a_depth, at % a_depth));
     for (u32 at = 0; at < side * operation.k; ++at) {
-      operation.a.places.push_back(place((block & ~shared_bits) | chosen, at / operation.k, at % operation.k));
-      Place& in_b = operation.b.places.emplace_back(place(block, at % side, at / side));
+      Place& in_b = operation.b.places.emplace_back(input_place(operation, operation.k, block, at % side, at / side));
       in_b.lane = b_source_lane(in_b.lane, pattern);
     }
   }
+  for (MatrixOperand* matrix : {&operation.a, &operation.b})
+    matrix->registers = registers_for(matrix->type, matrix->places.size() / kMaxLanes);
+  if (!is_sparse) return;
+  operation.index = {MatrixType::U2, 1, operation.a.places};
+  const u32 first_item = cbsz % 4 == 0 ? abid * (operation.a.places.size() / kMaxLanes) % 16 : 0;
+  for (Place& place : operation.index.places) place.item += first_item;
 }
 
 // Four rows at a time make a strip, with a lane for each column. Strips fill the lanes, and then more registers.
@@ -51,45 +74,115 @@ void place_sums(MatrixOperation& operation) {
                                     static_cast<u8>(row % height + height * (strip / strips_across))});
     }
   }
+  operation.c.registers = operation.c.places.size() / kMaxLanes;
+  operation.d = operation.c;
 }
 
 // A constant stands for every register of the matrix.
-void take_registers(Statement& statement, const MatrixOperand& matrix, std::vector<Operand>& into) {
+void take_registers(Statement& statement, const MatrixOperand& matrix, Modifiers modifiers,
+                    std::vector<Operand>& into) {
   const u8 words = matrix.type == MatrixType::F64 ? 2 : 1;
-  const Operand all = statement.take_operand(words == 2 ? Format::F64 : Format::B32);
-  for (u32 at = 0; at < matrix.registers; ++at)
-    into.push_back(all.kind == Operand::Kind::Vector ? Operand::vector(all.index + at * words, words) : all);
+  Format format = words == 2 ? Format::F64 : Format::F32;
+  if (bits_of(matrix.type) == 16) format = Format::PackedF16;
+  const Operand all = statement.take_operand(format);
+  for (u32 at = 0; at < matrix.registers; ++at) {
+    Operand& one =
+        into.emplace_back(all.kind == Operand::Kind::Vector ? Operand::vector(all.index + at * words, words) : all);
+    one.format = format;
+    one.modifiers = modifiers;
+  }
+}
+
+// `modifiers` are those of A, B, C and D.
+Decoded assemble(Statement& statement, const MatrixOperation& operation, const std::array<Modifiers, 4>& modifiers,
+                 u32 passes) {
+  Instruction instruction{.handler = multiply_matrices, .matrix = std::make_shared<MatrixOperation>(operation)};
+  take_registers(statement, operation.d, modifiers[3], instruction.results);
+  take_registers(statement, operation.a, modifiers[0], instruction.sources);
+  take_registers(statement, operation.b, modifiers[1], instruction.sources);
+  if (operation.index_bits != 0)
+    instruction.sources.insert(instruction.sources.end(), instruction.results.begin(), instruction.results.end());
+  take_registers(statement, operation.index_bits != 0 ? operation.index : operation.c, modifiers[2],
+                 instruction.sources);
+  return {instruction, {.unit = Unit::Matrix, .passes = static_cast<u8>(passes)}};
+}
+
+std::optional<Decoded> decode_mfma(Statement& statement) {
+  static const std::regex kName(
+      R"(v_(mfma|smfmac)_(f64|f32|i32)_(\d+)x\d+x(\d+)(?:_\d+b)?_?(f64|x?f32|b?f16|i8|fp8|bf8)(_1k|_fp8|_bf8)?)");
+  std::smatch parts;
+  if (!std::regex_match(statement.name, parts, kName)) return std::nullopt;
+  const MatrixType type = type_named(parts.str(5));
+  const u32 side = std::stoul(parts.str(3));
+  const u32 depth = std::stoul(parts.str(4));
+  const bool is_cdna3 = statement.target.cdna == 3;
+  // The least that a lane gives of each input. If K is too short for that, there are several blocks.
+  u32 per_lane = bits_of(type) <= 16 ? 4 : 1;
+  if (type == MatrixType::BF16 && !is_cdna3 && !parts[6].matched) per_lane = 2;
+
+  MatrixOperation operation{
+      divide_up(kMaxLanes * per_lane, side * depth), side, side, depth, {type}, {type}, {type_named(parts.str(2))}};
+  if (parts[6].matched && parts.str(6) != "_1k") operation.b.type = type_named(parts.str(6).substr(1));
+  if (parts.str(1) == "smfmac") operation.index_bits = bits_of(type);
+  place_inputs(operation, statement);
+  place_sums(operation);
+
+  std::array<Modifiers, 4> modifiers{};
+  for (const u32 at : Bits{statement.take_bits("neg", 0)}) modifiers.at(at).negate = true;
+  // CDNA 3's unit is twice as wide, but only for narrow types in a single block.
+  u32 passes = type == MatrixType::F64 && side == 4 ? 2 : side / 4;
+  if (is_cdna3 && (operation.blocks > 1 || type == MatrixType::F32 || type == MatrixType::F64)) passes *= 2;
+  return assemble(statement, operation, modifiers, passes);
+}
+
+// Each 16 lanes have a copy of A and of B, a row or column in each lane. Sums of 16 bits use half of each register.
+std::optional<Decoded> decode_wmma(Statement& statement) {
+  constexpr u32 kSide = 16;
+  static const std::regex kName(R"(v_wmma_(f32|b?f16|i32)_16x16x16_(b?f16|iu8|iu4))");
+  std::smatch parts;
+  if (!std::regex_match(statement.name, parts, kName)) return std::nullopt;
+  const MatrixType type = type_named(parts.str(2));
+  MatrixOperation operation{1, kSide, kSide, kSide, {type, registers_for(type, kSide)}, {}, {type_named(parts.str(1))}};
+  operation.b = operation.a;
+  const u32 rows_across = statement.lanes / kSide;
+  const u32 items_per_sum = 32 / bits_of(operation.c.type);
+  for (u8 row = 0; row < kSide; ++row) {
+    for (u8 column = 0; column < kSide; ++column) {
+      operation.a.places.push_back({row, column});
+      operation.b.places.push_back({column, row});
+      operation.c.places.push_back(
+          {static_cast<u8>(row % rows_across * kSide + column), static_cast<u8>(row / rows_across * items_per_sum)});
+    }
+  }
+  operation.c.registers = kSide / rows_across;
+  operation.d = operation.c;
+
+  std::array<Modifiers, 4> modifiers{};
+  const u32 low = statement.take_bits("neg_lo", 0);
+  const u32 high = statement.take_bits("neg_hi", 0);
+  if (operation.c.type == MatrixType::I32) {
+    // Here negation stands for a signed input.
+    const MatrixType with_sign = type == MatrixType::U8 ? MatrixType::I8 : MatrixType::I4;
+    if ((low & 1) != 0) operation.a.type = with_sign;
+    if ((low & 2) != 0) operation.b.type = with_sign;
+    operation.saturates = statement.take_flag("clamp");
+  } else {
+    for (const u32 at : Bits{low}) modifiers.at(at).negate = true;
+    for (const u32 at : Bits{high & 3}) modifiers.at(at).negate_high = true;
+    modifiers[2].absolute = (high & 4) != 0;
+  }
+  if (items_per_sum == 2) {
+    modifiers[2].select = modifiers[3].select =
+        (statement.take_bits("op_sel", 0) & 4) != 0 ? Select::Half1 : Select::Half0;
+    modifiers[3].preserve = true;
+  }
+  return assemble(statement, operation, modifiers, (type == MatrixType::U4 ? 128 : 256) / statement.lanes);
 }
 
 }  // namespace
 
 std::optional<Decoded> decode_matrix(Statement& statement) {
-  static const std::regex kName(R"(v_mfma_[fi]\d\d_(\d+)x\d+x(\d+)(f64|f32|f16|bf16|bf16_1k|i8))");
-  // Each type, and how many of it a lane gives.
-  static const std::map<std::string, std::pair<MatrixType, u32>> kInputs = {
-      {"f32", {MatrixType::F32, 1}}, {"f16", {MatrixType::F16, 4}},      {"bf16", {MatrixType::BF16, 2}},
-      {"i8", {MatrixType::I8, 4}},   {"bf16_1k", {MatrixType::BF16, 4}}, {"f64", {MatrixType::F64, 1}}};
-  std::smatch parts;
-  if (!std::regex_match(statement.name, parts, kName)) return std::nullopt;
-  const auto [type, per_lane] = kInputs.at(parts.str(3));
-  const u32 side = std::stoul(parts.str(1));
-  const u32 depth = std::stoul(parts.str(2));
-
-  MatrixOperation operation{kMaxLanes * per_lane / (side * depth), side, side, depth};
-  operation.a = operation.b = {type, per_lane / divide_up(32U, bits_of(type))};
-  operation.c = {type == MatrixType::I8 ? MatrixType::I32 : MatrixType::F32,
-                 operation.blocks * side * side / kMaxLanes};
-  if (type == MatrixType::F64) operation.c.type = type;
-  place_inputs(operation, per_lane, statement);
-  place_sums(operation);
-  operation.d = operation.c;
-
-  Instruction instruction{.handler = multiply_matrices, .matrix = std::make_shared<MatrixOperation>(operation)};
-  take_registers(statement, operation.d, instruction.results);
-  for (const MatrixOperand* matrix : {&operation.a, &operation.b, &operation.c})
-    take_registers(statement, *matrix, instruction.sources);
-  const u8 passes = type == MatrixType::F64 && side == 4 ? 2 : side / 4;
-  return Decoded{instruction, {.unit = Unit::Matrix, .passes = passes}};
+  return statement.target.is_rdna() ? decode_wmma(statement) : decode_mfma(statement);
 }
 
 }  // namespace heddle::amdgcn

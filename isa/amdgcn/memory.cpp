@@ -49,7 +49,7 @@ std::optional<Shape> shape_named(llvm::StringRef name) {
       {"sshort", {2, true}}, {"dword", {4}},     {"dwordx2", {8}},     {"dwordx3", {12}}, {"dwordx4", {16}},
       {"dwordx8", {32}},     {"dwordx16", {64}}, {"b8", {1}},          {"u8", {1}},       {"i8", {1, true}},
       {"b16", {2}},          {"u16", {2}},       {"i16", {2, true}},   {"b32", {4}},      {"b64", {8}},
-      {"b96", {12}},         {"b128", {16}}};
+      {"b96", {12}},         {"b128", {16}},     {"b256", {32}},       {"b512", {64}}};
   Shape shape;
   if (name.consume_back("_d16_hi")) shape.half = Select::Half1;
   if (name.consume_back("_d16")) shape.half = Select::Half0;
@@ -69,6 +69,10 @@ void take_values(Statement& statement, std::vector<Operand>& into, u8 words = 1,
     into.back().modifiers = {.select = half, .preserve = half != Select::Whole};
   }
 }
+
+template <class T> T subtract_from(T old, T value) { return value - old; }
+template <class T> T subtract_to_zero(T old, T value) { return old - minimum(old, value); }
+u64 clear_and_set(u64 old, u64 cleared, u64 set) { return (old & ~cleared) | set; }
 
 template <class U>
 Combine combine_named(llvm::StringRef name) {
@@ -94,7 +98,11 @@ Combine combine_named(llvm::StringRef name) {
                                                                  {"add_f64", combine_with<add<F>>},
                                                                  {"min_f64", combine_with<float_minimum<F>>},
                                                                  {"max_f64", combine_with<float_maximum<F>>},
-                                                                 {"pk_add_f16", add_pairs<f16>}};
+                                                                 {"pk_add_f16", add_pairs<f16>},
+                                                                 {"pk_add_bf16", add_pairs<bf16>},
+                                                                 {"rsub", combine_with<subtract_from<U>>},
+                                                                 {"csub", combine_with<subtract_to_zero<U>>},
+                                                                 {"mskor", clear_and_set}};
   const auto found = kOperations.find(name);
   return found == kOperations.end() ? nullptr : found->second;
 }
@@ -115,6 +123,7 @@ std::optional<Decoded> decode_scalar_load(Statement& statement, llvm::StringRef 
   instruction.memory.space = Space::Constant;
   instruction.memory.offset = statement.take_number("offset");
   instruction.memory.bypass_l1 = statement.take_flag("glc");
+  statement.take_flag("dlc");
   return Decoded{instruction, {.unit = Unit::Constant, .per_lane = false, .counted_by = bit(kSharedAndScalarCounter)}};
 }
 
@@ -133,6 +142,7 @@ void take_vector_operands(Statement& statement, llvm::StringRef kind, bool has_r
     mode.descriptor = statement.take_operand().index;
     sources[1] = statement.take_operand();
     statement.take_flag("offen");
+    if (statement.take_flag("idxen")) statement.refuse("idxen");
     mode.locate = locate_in_buffer;
     return;
   }
@@ -145,8 +155,11 @@ void take_vector_operands(Statement& statement, llvm::StringRef kind, bool has_r
 }
 
 std::optional<Decoded> decode_vector_memory(Statement& statement, llvm::StringRef kind, llvm::StringRef name) {
-  const bool coherent = statement.take_flag("glc");
-  statement.take_flag("slc");  // A hint about what the L2 should evict first.
+  // CDNA 3 has two bits of scope, of which an atomic takes the first to ask for its result.
+  const bool coherent = statement.take_flag(statement.target.cdna == 3 ? "sc0" : "glc");
+  const bool chip_wide = statement.take_flag("sc1");
+  // Hints about what the outer caches should keep.
+  for (const char* hint : {"slc", "dlc", "scc", "nt"}) statement.take_flag(hint);
   Instruction instruction;
   std::optional<Shape> shape;
   if (name.consume_front("atomic_")) {
@@ -160,11 +173,14 @@ std::optional<Decoded> decode_vector_memory(Statement& statement, llvm::StringRe
   if (!shape) return std::nullopt;
   MemoryMode& mode = instruction.memory = shape->mode;
   mode.space = kind == "global" ? Space::Global : Space::Generic;
+  if (kind == "scratch") mode.space = Space::Local;
   mode.offset = statement.take_number("offset");
-  mode.bypass_l1 = coherent;
+  mode.bypass_l1 = statement.target.cdna == 3 ? chip_wide : coherent;
   take_vector_operands(statement, kind, instruction.handler == load || (instruction.handler == atomic && coherent),
                        shape->half, instruction);
-  const u8 counters = bit(kVectorMemoryCounter) | (kind == "flat" ? bit(kSharedAndScalarCounter) : 0);
+  const bool counts_apart = statement.target.is_rdna() && instruction.results.empty();
+  const u8 counters =
+      bit(counts_apart ? kStoreCounter : kVectorMemoryCounter) | (kind == "flat" ? bit(kSharedAndScalarCounter) : 0);
   return Decoded{instruction, {.unit = Unit::Memory, .counted_by = counters}};
 }
 
@@ -191,10 +207,11 @@ std::optional<Instruction> lds_transfer(Statement& statement, llvm::StringRef ac
 
 // "max", then "rtn_i32".
 std::optional<Instruction> lds_atomic(Statement& statement, llvm::StringRef action, llvm::StringRef type) {
-  const bool has_result = type.consume_front("rtn_");
+  const bool has_result = type.consume_front("rtn_") || type.starts_with("add_rtn");
   std::string name = action.str();
   if (action == "wrxchg") name = "swap";
   if (action == "cmpst") name = "cmpswap";
+  if (action == "pk") name = type.ends_with("bf16") ? "pk_add_bf16" : "pk_add_f16";
   if (action == "min" || action == "max" || type.starts_with("f"))
     name = (type.starts_with("i") ? 's' : type.front()) + name;
   const std::optional<Shape> shape = atomic_shape(name, type.ends_with("64"));
@@ -205,6 +222,7 @@ std::optional<Instruction> lds_atomic(Statement& statement, llvm::StringRef acti
   instruction.sources = {statement.take_operand(), {}, statement.take_operand()};
   // Here the value to compare with comes first.
   if (action == "cmpst") instruction.sources.insert(instruction.sources.begin() + 2, statement.take_operand());
+  if (statement.has_operand()) instruction.sources.push_back(statement.take_operand());
   return instruction;
 }
 
@@ -218,13 +236,15 @@ std::optional<Decoded> decode_lds(Statement& statement, llvm::StringRef name) {
                    .sources = {statement.take_operand()},
                    .memory = {.offset = statement.line.first_word & 0xffff}};
   } else if (action == "permute" || action == "bpermute") {
+    // RDNA permutes within each half of a wave of 64.
+    const Operand reach = Operand::immediate(statement.target.is_rdna() ? 32 : 64);
     instruction = {.handler = action == "permute" ? push_to_lanes : pull_from_lanes,
                    .results = {statement.take_operand()},
-                   .sources = {statement.take_operand(), statement.take_operand()},
+                   .sources = {statement.take_operand(), statement.take_operand(), reach},
                    .memory = {.offset = statement.take_number("offset")}};
   } else if (action.starts_with("read") || action.starts_with("write")) {
     instruction = lds_transfer(statement, action, rest);
-  } else if (rest.size() == 3 || rest.starts_with("rtn_")) {
+  } else if (rest.size() == 3 || rest.starts_with("rtn_") || action == "pk") {
     instruction = lds_atomic(statement, action, rest);
   }
   if (!instruction) return std::nullopt;
@@ -237,12 +257,15 @@ std::optional<Decoded> decode_lds(Statement& statement, llvm::StringRef name) {
 std::optional<Decoded> decode_memory(Statement& statement) {
   llvm::StringRef name = statement.name;
   // Caches hold no values here, so there is nothing stale to drop.
-  if (name.starts_with("buffer_wb") || name == "buffer_invl2" || name.starts_with("s_dcache_"))
-    return Decoded{{.handler = no_effect}, {.unit = Unit::Control, .per_lane = false}};
+  if (name.starts_with("buffer_wb") || name.starts_with("buffer_inv") || name.ends_with("_inv") ||
+      name == "s_dcache_wb" || name.ends_with("_vol")) {
+    for (const char* scope : {"sc0", "sc1"}) statement.take_flag(scope);
+    return scalar_step(no_effect, Unit::Control);
+  }
   if (name.consume_front("s_load_")) return decode_scalar_load(statement, name);
   if (name.consume_front("ds_")) return decode_lds(statement, name);
   const auto [kind, rest] = name.split('_');
-  if (kind != "global" && kind != "flat" && kind != "buffer") return std::nullopt;
+  if (kind != "global" && kind != "flat" && kind != "buffer" && kind != "scratch") return std::nullopt;
   return decode_vector_memory(statement, kind, rest);
 }
 

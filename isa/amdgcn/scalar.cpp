@@ -48,6 +48,20 @@ template <class Narrow> i32 extend(u32 a) { return static_cast<Narrow>(a); }
 template <u32 kFirst, u32 kSecond> u32 pack_halves(u32 a, u32 b) {
   return Packed<u16>::of(a >> kFirst, b >> kSecond).bits;
 }
+// Each bit says whether a quad has any, and the reverse.
+template <class T>
+T quads_in(T a) {
+  T quads = 0;
+  for (u32 quad = 0; quad < kBits<T> / 4; ++quad) quads |= T{(a >> 4 * quad & 15) != 0} << quad;
+  return quads;
+}
+template <class T, u32 kTimes>
+T repeat_bits(u32 a) {
+  T repeated = 0;
+  for (const u32 at : Bits{a & low_bits(kBits<T> / kTimes)}) repeated |= low_bits(kTimes) << kTimes * at;
+  return repeated;
+}
+template <class T> T whole_quads(T a) { return repeat_bits<T, 4>(quads_in(a)); }
 i32 difference(i32 a, i32 b) { return magnitude(subtract(a, b)); }
 
 template <class U>
@@ -74,6 +88,8 @@ void add_rows_of(ArithmeticTable& table) {
   row("s_bfe_u", tested<extract<U>>);
   row("s_bfe_i", tested<extract<S>>);
   row("s_bfm_b", uniform<field_mask<U>>);
+  row("s_wqm_b", tested<whole_quads<U>>);
+  row("s_quadmask_b", tested<quads_in<U>>);
   row("s_brev_b", uniform<reverse_bits<U>>);
   row("s_bcnt0_i32_b", tested<count_zeros<U>>);
   row("s_bcnt1_i32_b", tested<count_ones<U>>);
@@ -127,6 +143,8 @@ ArithmeticTable make_table() {
       {"s_sext_i32_i16", {uniform<extend<i16>>}},
       {"s_pack_ll_b32_b16", {uniform<pack_halves<0, 0>>}},
       {"s_pack_lh_b32_b16", {uniform<pack_halves<0, 16>>}},
+      {"s_bitreplicate_b64_b32", {uniform<repeat_bits<u64, 2>>}},
+      {"s_pack_hl_b32_b16", {uniform<pack_halves<16, 0>>}},
       {"s_pack_hh_b32_b16", {uniform<pack_halves<16, 16>>}},
       {"s_movk_i32", {uniform<copy<u32>>, Unit::Scalar, kShortSigned}},
       {"s_cmovk_i32", {uniform<move_if<u32>>, Unit::Scalar, kShortSigned | kAccumulates}},

@@ -1,6 +1,8 @@
 // Lane functions and rows that AMD has for several types.
 #pragma once
 
+#include <numbers>
+
 #include "isa/amdgcn/decode.hpp"
 #include "isa/semantics/compare.hpp"
 
@@ -9,6 +11,22 @@ namespace heddle::amdgcn {
 template <auto kFirst, auto kSecond, class T>
 T in_turn(T a, T b, T c) {
   return kSecond(kFirst(a, b), c);
+}
+
+template <class T>
+T mantissa_of(T a) {
+  i32 exponent = 0;
+  return std::frexp(a, &exponent);
+}
+
+template <class T> i32 exponent_of(T a) { return std::isfinite(a) && a != 0 ? std::ilogb(a) + 1 : 0; }
+
+// These take their angle in turns.
+inline f32 sine_of_turns(f32 a) {
+  return static_cast<f32>(std::sin(2 * std::numbers::pi * std::remainder(f64{a}, 1.0)));
+}
+inline f32 cosine_of_turns(f32 a) {
+  return static_cast<f32>(std::cos(2 * std::numbers::pi * std::remainder(f64{a}, 1.0)));
 }
 
 // The last step of a division, which settles its sign and special cases.
@@ -34,6 +52,8 @@ void add_extremes(ArithmeticTable& table, const std::string& type, Unit unit = U
     const u32 quirks = sizeof(T) == 2 ? u32{kKeepsHalf} : 0;
     table["v_min3_" + type] = {lanewise<in_turn<kMinimum, kMinimum, T>>, unit, quirks};
     table["v_max3_" + type] = {lanewise<in_turn<kMaximum, kMaximum, T>>, unit, quirks};
+    table["v_minmax_" + type] = {lanewise<in_turn<kMinimum, kMaximum, T>>, unit, quirks};
+    table["v_maxmin_" + type] = {lanewise<in_turn<kMaximum, kMinimum, T>>, unit, quirks};
     table["v_med3_" + type] = {lanewise<median<kMinimum, kMaximum, T>>, unit, quirks};
   }
 }

@@ -30,6 +30,15 @@ void add_short_rows(ArithmeticTable& table) {
   add_extremes<minimum<i16>, maximum<i16>, i16>(table, "i16");
   table.insert({
       {"v_subrev_u16", {lanewise<subtract<u16>>, Unit::Int, kReversed}},
+      {"v_subrev_u16 clamp", {lanewise<subtract_saturating<u16>>, Unit::Int, kReversed}},
+      {"v_mov_b16", {lanewise<copy<u16>>}},
+      {"v_not_b16", {lanewise<bit_not<u16>>}},
+      {"v_and_b16", {lanewise<bit_and<u16>>}},
+      {"v_or_b16", {lanewise<bit_or<u16>>}},
+      {"v_xor_b16", {lanewise<bit_xor<u16>>}},
+      {"v_cndmask_b16", {lanewise<choose<u16>>, Unit::Int, kReversed}},
+      {"v_cvt_u32_u16", {lanewise<convert<u32, u16>>}},
+      {"v_cvt_i32_i16", {lanewise<convert<i32, i16>>}},
       {"v_mad_legacy_u16", {lanewise<multiply_add<u16>>}},
       {"v_mad_legacy_i16", {lanewise<multiply_add<u16>>}},
       {"v_mad_u16", {lanewise<multiply_add<u16>>, Unit::Int, kKeepsHalf}},

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "isa/amdgcn/names.hpp"
 #include "isa/program/module.hpp"
 #include "isa/support/text.hpp"
 
@@ -31,7 +32,7 @@ bool unwrap(llvm::StringRef& text, llvm::StringRef before, llvm::StringRef after
 
 std::optional<Operand> numbered_register(llvm::StringRef text) {
   const char file = text.empty() ? ' ' : text.front();
-  text = text.substr(1);
+  if (!text.consume_front("ttmp")) text = text.substr(1);
   unwrap(text, "[", "]");
   const auto [from, to] = text.split(':');
   const std::optional<u64> first = parse_integer(from);
@@ -39,6 +40,7 @@ std::optional<Operand> numbered_register(llvm::StringRef text) {
   if (!first || !last) return std::nullopt;
   const u8 words = *last - *first + 1;
   if (file == 's' && kFirstSgpr + *last < kScalarWords) return Operand::scalar(kFirstSgpr + *first, words);
+  if (file == 't') return Operand::scalar(kFirstTrapTemporary + *first, words);
   if (file == 'v' || file == 'a') return Operand::vector(*first + (file == 'a' ? kFirstAgpr : 0), words);
   return std::nullopt;
 }
@@ -53,6 +55,7 @@ std::optional<u64> constant(const std::string& text, Format format) {
   if (whole) return whole;
   const std::optional<f64> real = parse_real(text);
   if (!real || format == Format::B16) return std::nullopt;
+  if (format >= Format::BF16) return bf16::of(*real).bits;
   if (format >= Format::F16) return f16::of(*real).bits;
   return words_of(format) == 2 && format != Format::PackedF32 ? std::bit_cast<u64>(*real)
                                                               : std::bit_cast<u32>(static_cast<f32>(*real));
@@ -60,13 +63,16 @@ std::optional<u64> constant(const std::string& text, Format format) {
 
 }  // namespace
 
-Statement::Statement(const Line& of_line) : line(of_line) {
-  constexpr auto kFlags = std::to_array<std::string_view>(
-      {"glc", "slc", "clamp", "offen", "idxen", "gds", "lds", "tfe", "high", "nv", "row_mirror", "row_half_mirror"});
-  const std::vector<std::string> words = words_in(line.text);
+Statement::Statement(const Line& of_line, const std::string& text, const Target& of_target, u32 wave_lanes)
+    : line(of_line), target(of_target), lanes(wave_lanes) {
+  constexpr auto kFlags =
+      std::to_array<std::string_view>({"glc", "slc", "dlc", "scc", "sc0", "sc1", "nt", "clamp", "offen", "idxen", "gds",
+                                       "lds", "tfe", "high", "nv", "row_mirror", "row_half_mirror"});
+  const std::vector<std::string> words = words_in(text);
   llvm::StringRef mnemonic = words[0];
-  for (const char* encoding : {"_e32", "_e64", "_sdwa", "_dpp"}) mnemonic.consume_back(encoding);
-  name = mnemonic;
+  for (const char* encoding : {"_sdwa", "_dpp", "_e32", "_e64"}) mnemonic.consume_back(encoding);
+  written_name_ = mnemonic;
+  name = common_name(written_name_, target);
   for (const std::string& word : std::span(words).subspan(1)) {
     const size_t mark = word.find_first_of(":[(");
     const std::string key = word.substr(0, mark);
@@ -83,29 +89,38 @@ Statement::Statement(const Line& of_line) : line(of_line) {
 }
 
 Operand Statement::plain_operand(const std::string& text, Format format) const {
-  static const std::map<std::string, Operand> kNamed = {{"off", {}},
-                                                        {"exec", Operand::scalar(kExecRegister, 2)},
-                                                        {"exec_lo", Operand::scalar(kExecRegister)},
-                                                        {"exec_hi", Operand::scalar(kExecRegister + 1)},
-                                                        {"vcc", Operand::scalar(kVcc, 2)},
-                                                        {"vcc_lo", Operand::scalar(kVcc)},
-                                                        {"vcc_hi", Operand::scalar(kVcc + 1)},
-                                                        {"flat_scratch", Operand::scalar(kFlatScratch, 2)},
-                                                        {"flat_scratch_lo", Operand::scalar(kFlatScratch)},
-                                                        {"flat_scratch_hi", Operand::scalar(kFlatScratch + 1)},
-                                                        {"m0", Operand::scalar(kM0)},
-                                                        {"src_scc", Operand::scalar(kScc)},
-                                                        {"src_shared_base", Operand::immediate(kSharedWindow)},
-                                                        {"src_private_base", Operand::immediate(kLocalWindow)}};
+  static const std::map<std::string, Operand> kNamed = {
+      {"off", {}},
+      {"null", {}},
+      {"src_shared_limit", Operand::immediate(kSharedWindow + low_bits(32))},
+      {"src_private_limit", Operand::immediate(kLocalWindow + low_bits(32))},
+      {"exec", Operand::scalar(kExecRegister, 2)},
+      {"exec_lo", Operand::scalar(kExecRegister)},
+      {"exec_hi", Operand::scalar(kExecRegister + 1)},
+      {"vcc", Operand::scalar(kVcc, 2)},
+      {"vcc_lo", Operand::scalar(kVcc)},
+      {"vcc_hi", Operand::scalar(kVcc + 1)},
+      {"flat_scratch", Operand::scalar(kFlatScratch, 2)},
+      {"flat_scratch_lo", Operand::scalar(kFlatScratch)},
+      {"flat_scratch_hi", Operand::scalar(kFlatScratch + 1)},
+      {"m0", Operand::scalar(kM0)},
+      {"src_scc", Operand::scalar(kScc)},
+      {"src_shared_base", Operand::immediate(kSharedWindow)},
+      {"src_private_base", Operand::immediate(kLocalWindow)}};
   if (const auto named = kNamed.find(text); named != kNamed.end()) return named->second;
   if (const std::optional<Operand> numbered = numbered_register(text)) return *numbered;
   if (const std::optional<u64> value = constant(text, format)) return Operand::immediate(*value);
   refuse("the operand " + text);
 }
 
-Operand Statement::take_operand(Format format) {
+std::string Statement::take_word() {
   if (!has_operand()) refuse("too few operands");
-  llvm::StringRef text = operands_[next_++];
+  return operands_[next_++];
+}
+
+Operand Statement::take_operand(Format format) {
+  const std::string word = take_word();
+  llvm::StringRef text = word;
   Modifiers modifiers;
   modifiers.sign_extend = unwrap(text, "sext(", ")");
   modifiers.negate = unwrap(text, "neg(", ")") || (!parse_real(text) && text.consume_front("-"));
@@ -143,7 +158,7 @@ void Statement::refuse_leftovers() const {
 }
 
 void Statement::refuse(const std::string& detail) const {
-  throw Unsupported{detail.empty() ? name : name + " with " + detail};
+  throw Unsupported{detail.empty() ? written_name_ : written_name_ + " with " + detail};
 }
 
 }  // namespace heddle::amdgcn

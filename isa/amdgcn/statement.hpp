@@ -6,6 +6,7 @@
 
 #include "isa/amdgcn/disassembler.hpp"
 #include "isa/execute/lanewise.hpp"
+#include "isa/program/target.hpp"
 
 namespace heddle::amdgcn {
 
@@ -14,21 +15,29 @@ constexpr u32 kScc = kFirstFreeScalar;
 constexpr u32 kM0 = kScc + 1;
 constexpr u32 kVcc = kM0 + 1;
 constexpr u32 kFlatScratch = kVcc + 2;
-constexpr u32 kFirstSgpr = kFlatScratch + 2;
+constexpr u32 kFirstTrapTemporary = kFlatScratch + 2;
+constexpr u32 kFirstSgpr = kFirstTrapTemporary + 16;
 constexpr u32 kScalarWords = kFirstSgpr + 106;
-// A spare register and the accumulation registers are numbered from here until the number of VGPRs is known.
+// A spare pair and the accumulation registers are numbered from here until the number of VGPRs is known.
 constexpr u32 kSpareVgpr = 256;
-constexpr u32 kFirstAgpr = kSpareVgpr + 1;
+constexpr u32 kFirstAgpr = kSpareVgpr + 2;
 
 class Statement {
  public:
-  explicit Statement(const Line& of_line);
+  // `text` is the line's, or one half of a pair.
+  Statement(const Line& of_line, const std::string& text, const Target& of_target, u32 wave_lanes);
 
   const Line& line;
-  std::string name;  // Without _e32, _e64, _sdwa or _dpp.
+  const Target& target;
+  const u32 lanes;
+  std::string name;  // As names.hpp gives it, without _e32, _e64, _sdwa or _dpp.
+
+  // EXEC or VCC, as wide as the wave.
+  Operand mask_register(u32 index) const { return Operand::scalar(index, lanes / 32); }
 
   // The next operand. The format decides how a literal is read.
   Operand take_operand(Format format = Format::B32);
+  std::string take_word();
   bool has_operand() const { return next_ < operands_.size(); }
 
   bool take_flag(const std::string& flag) { return take_text(flag).has_value(); }
@@ -43,6 +52,7 @@ class Statement {
  private:
   Operand plain_operand(const std::string& text, Format format) const;
 
+  std::string written_name_;
   std::vector<std::string> operands_;
   size_t next_ = 0;
   std::map<std::string, std::string> modifiers_;

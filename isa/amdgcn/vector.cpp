@@ -5,18 +5,17 @@
 namespace heddle::amdgcn {
 namespace {
 
-// M0's low byte is added to the number of the source, or of the result. A register out of range reads as v0 and
-// is not written.
-template <bool kResult>
+// M0's low byte is added to the number of the source, or of the result, or both. A register out of range reads as v0
+// and is not written.
+template <bool kSource, bool kResult>
 void move_indexed(Warp& warp, const Instruction& instruction) {
   Operand from = instruction.sources[0];
   Operand to = instruction.results[0];
-  Operand& moved = kResult ? to : from;
-  moved.index += warp.scalars[kM0] & 0xff;
-  if (moved.index >= warp.block->launch->kernel->vector_words) {
-    if (kResult) return;
-    moved.index = 0;
-  }
+  const u32 registers = warp.block->launch->kernel->vector_words;
+  if (kSource) from.index += warp.scalars[kM0] & 0xff;
+  if (kResult) to.index += warp.scalars[kM0] & 0xff;
+  if (kSource && from.index >= registers) from.index = 0;
+  if (to.index >= registers) return;
   Rows rows;
   expand_operand(warp, from, false, rows);
   write_lanes(warp, to, rows);
@@ -26,6 +25,45 @@ void swap_registers(Warp& warp, const Instruction& instruction) {
   u32* const a = warp.row(instruction.results[0].index);
   u32* const b = warp.row(instruction.sources[0].index);
   for (const u32 lane : Bits{warp.active}) std::swap(a[lane], b[lane]);
+}
+
+// A lane's nibble of the two selectors names a lane in its own row of 16, or with `kOtherRow` in the next. The fourth
+// source has a bit for reading inactive lanes, and one for zeros in their place; with neither, the result is left.
+template <bool kOtherRow>
+void permute_in_rows(Warp& warp, const Instruction& instruction) {
+  const u64 selectors =
+      concatenate(read_uniform(warp, instruction.sources[1]), read_uniform(warp, instruction.sources[2]));
+  const u64 options = instruction.sources[3].value;
+  const Mask readable = (options & 1) != 0 ? ~Mask{0} : warp.active;
+  Rows from;
+  Rows to{};
+  expand_operand(warp, instruction.sources[0], false, from);
+  for (u32 lane = 0; lane < warp.lanes(); ++lane) {
+    const u32 source = ((lane & ~15U) ^ (kOtherRow ? 16 : 0)) | (selectors >> lane % 16 * 4 & 15);
+    if ((readable & bit(source)) != 0) {
+      to.low[lane] = from.low[source];
+    } else if ((options & 2) == 0) {
+      warp.active &= ~bit(lane);
+    }
+  }
+  write_lanes(warp, instruction.results[0], to);
+}
+
+// A wave of 32 has no other half, and is left as it was.
+void swap_wave_halves(Warp& warp, const Instruction& instruction) {
+  if (warp.lanes() == 32) return;
+  Rows rows;
+  expand_operand(warp, instruction.sources[0], false, rows);
+  std::rotate(rows.low.begin(), rows.low.begin() + 32, rows.low.end());
+  write_lanes(warp, instruction.results[0], rows);
+}
+
+Decoded decode_row_permute(Statement& statement) {
+  Instruction instruction{statement.name == "v_permlane16_b32" ? permute_in_rows<false> : permute_in_rows<true>,
+                          {statement.take_operand()}};
+  instruction.sources = {statement.take_operand(), statement.take_operand(), statement.take_operand(),
+                         Operand::immediate(statement.take_bits("op_sel", 0))};
+  return {instruction};
 }
 
 ArithmeticTable make_table() {
@@ -38,11 +76,16 @@ ArithmeticTable make_table() {
       {"v_readfirstlane_b32", of_words(read_first_lane, 1)},
       {"v_mbcnt_lo_u32_b32", of_words(count_lower_lanes<0>, 2)},
       {"v_mbcnt_hi_u32_b32", of_words(count_lower_lanes<32>, 2)},
+      {"v_permlane64_b32", of_words(swap_wave_halves, 1)},
+      {"v_movrels_b32", of_words(move_indexed<true, false>, 1)},
+      {"v_movreld_b32", of_words(move_indexed<false, true>, 1)},
+      {"v_movrelsd_b32", of_words(move_indexed<true, true>, 1)},
       {"v_swap_b32", of_words(swap_registers, 1)},
   };
   add_integer_rows(table);
   add_short_rows(table);
   add_half_rows(table);
+  add_media_rows(table);
   add_float_rows(table);
   add_comparison_rows(table);
   return table;
@@ -58,17 +101,19 @@ void take_select(Statement& statement, const std::string& modifier, Operand& ope
   operand.modifiers.select = static_cast<Select>(place);
 }
 
-void take_sdwa(Statement& statement, Instruction& instruction) {
+// Says whether there was a choice for the result.
+bool take_sdwa(Statement& statement, Instruction& instruction) {
   take_select(statement, "src0_sel", instruction.sources[0]);
   if (instruction.sources.size() > 1) take_select(statement, "src1_sel", instruction.sources[1]);
   take_select(statement, "dst_sel", instruction.results[0]);
   const std::optional<std::string> unused = statement.take_text("dst_unused");
   instruction.results[0].modifiers.sign_extend = unused == "UNUSED_SEXT";
   instruction.results[0].modifiers.preserve = unused == "UNUSED_PRESERVE";
+  return unused.has_value();
 }
 
 // A bit for each source, and then one for the result, picks the high half.
-void take_halves(Statement& statement, const ArithmeticRow& row, Instruction& instruction) {
+void take_halves(Statement& statement, const ArithmeticRow& row, bool is_sdwa, Instruction& instruction) {
   const u32 low = statement.take_bits("op_sel", 0);
   const bool packed = is_packed(row.semantics.sources[0]);
   const u32 high = packed ? statement.take_bits("op_sel_hi", ~0U) : 0;
@@ -83,13 +128,19 @@ void take_halves(Statement& statement, const ArithmeticRow& row, Instruction& in
       source.modifiers.negate_high = (negated_high & bit(at)) != 0;
       source.modifiers.select = kArrangements.at((low >> at & 1) | (high >> at & 1) << 1);
     } else if ((low & bit(at)) != 0) {
-      if (source.format != Format::B16 && source.format != Format::F16) statement.refuse("op_sel");
+      if (source.format != Format::B16 && source.format != Format::F16 && source.format != Format::BF16)
+        statement.refuse("op_sel");
       source.modifiers.select = Select::Half1;
     }
   }
+  // RDNA keeps the other half after every 16-bit result.
+  Operand& result = instruction.results[0];
+  const bool is_half = result.format == Format::B16 || result.format == Format::F16 || result.format == Format::BF16;
   const bool high_result = (low & bit(instruction.sources.size())) != 0;
-  if ((row.quirks & kKeepsHalf) != 0) {
-    instruction.results[0].modifiers = {.select = high_result ? Select::Half1 : Select::Half0, .preserve = true};
+  if ((row.quirks & kKeepsBytes) != 0) {
+    result.modifiers = {.select = static_cast<Select>(static_cast<u32>(Select::Byte0) + (low >> 2)), .preserve = true};
+  } else if (!is_sdwa && ((row.quirks & kKeepsHalf) != 0 || (is_half && statement.target.is_rdna()))) {
+    result.modifiers = {.select = high_result ? Select::Half1 : Select::Half0, .preserve = true};
   } else if (high_result) {
     statement.refuse("op_sel");
   }
@@ -106,7 +157,7 @@ void take_mixed_operands(Statement& statement, Instruction& instruction) {
     if (is_half) source.modifiers.select = (high & bit(at)) != 0 ? Select::Widened1 : Select::Widened0;
   }
   if (statement.name.ends_with("f16"))
-    instruction.results[0].modifiers = {.select = statement.name == "v_fma_mixhi_f16" ? Select::Half1 : Select::Half0,
+    instruction.results[0].modifiers = {.select = statement.name.ends_with("mixhi_f16") ? Select::Half1 : Select::Half0,
                                         .preserve = true};
 }
 
@@ -116,24 +167,28 @@ void take_sources(Statement& statement, const ArithmeticRow& row, Instruction& i
   for (const Format format : written_formats) {
     if (format == Format::None) break;
     if (!statement.has_operand() && (row.quirks & (kAccumulates | kReadsVcc)) != 0) {
-      instruction.sources.push_back((row.quirks & kReadsVcc) != 0 ? Operand::scalar(kVcc, 2) : instruction.results[0]);
+      instruction.sources.push_back((row.quirks & kReadsVcc) != 0 ? statement.mask_register(kVcc)
+                                                                  : instruction.results[0]);
     } else {
       instruction.sources.push_back(statement.take_operand(format));
     }
   }
-  take_sdwa(statement, instruction);
-  take_halves(statement, row, instruction);
+  take_halves(statement, row, take_sdwa(statement, instruction), instruction);
 }
 
-void take_float_modifiers(Statement& statement, const Mode& mode, u32 quirks, Instruction& instruction) {
-  const auto flushes = [&](Format format) {
-    return (is_float(format) && (quirks & kFlushes) != 0) || ((format == Format::F32 || format == Format::PackedF32) &&
-                                                              mode.flush_f32 && statement.name != "v_pk_mov_b32");
+void take_float_modifiers(Statement& statement, const Mode& mode, const ArithmeticRow& row, Instruction& instruction) {
+  const u32 quirks = row.quirks;
+  const auto flushes = [&](Format format, bool by_mode) {
+    return is_float(format) && (quirks & kOnlyMoves) == 0 && (by_mode || (quirks & kFlushes) != 0);
   };
   Operand& result = instruction.results[0];
-  for (Operand& source : instruction.sources) source.modifiers.flush = flushes(source.format);
+  for (Operand& source : instruction.sources)
+    source.modifiers.flush = flushes(source.format, mode.flushes_source(source.format));
   if (!is_float(result.format)) return;
-  result.modifiers.flush = flushes(result.format);
+  result.modifiers.flush = flushes(result.format, mode.flushes_result(result.format));
+  // The approximations and the roundings to whole numbers have their own ways.
+  if (!statement.name.starts_with("v_rndne") && row.unit != Unit::Transcendental)
+    instruction.rounding = mode.rounding(result.format);
   result.modifiers.saturate = statement.take_flag("clamp");
   result.modifiers.scale_log2 = static_cast<i16>(statement.take_number("mul") / 2 - statement.take_number("div") / 2);
 }
@@ -142,30 +197,38 @@ Handler indexed_move(const Statement& statement, const Mode& mode) {
   if (statement.name != "v_mov_b32" || (mode.indexed_operand != "SRC0" && mode.indexed_operand != "DST")) {
     statement.refuse("gpr_idx(" + mode.indexed_operand + ")");
   }
-  return mode.indexed_operand == "DST" ? move_indexed<true> : move_indexed<false>;
+  return mode.indexed_operand == "DST" ? move_indexed<false, true> : move_indexed<true, false>;
 }
 
 }  // namespace
 
 std::optional<Decoded> decode_vector(Statement& statement, const Mode& mode) {
   static const ArithmeticTable kTable = make_table();
-  auto found = kTable.find(statement.name + " clamp");
-  if (found == kTable.end() || !statement.take_flag("clamp")) found = kTable.find(statement.name);
+  if (statement.name == "v_permlane16_b32" || statement.name == "v_permlanex16_b32")
+    return decode_row_permute(statement);
+  std::string key = statement.name;
+  if (key.starts_with("v_dot") && key.find("_iu") != std::string::npos)
+    key += " " + std::to_string(statement.take_bits("neg_lo", 0));
+  auto found = kTable.find(key + " clamp");
+  if (found == kTable.end() || !statement.take_flag("clamp")) found = kTable.find(key);
   if (found == kTable.end()) return std::nullopt;
   const ArithmeticRow& row = found->second;
 
   Instruction instruction{.handler =
                               mode.indexed_operand.empty() ? row.semantics.handler : indexed_move(statement, mode)};
-  for (const Format format : row.semantics.results) {
+  // RDNA's v_cmpx writes nothing but EXEC.
+  if ((row.quirks & kWritesExec) != 0 && statement.target.is_rdna())
+    instruction.results = {statement.mask_register(kExecRegister)};
+  for (const Format format : std::span(row.semantics.results).subspan(instruction.results.size())) {
     if (format != Format::None) instruction.results.push_back(statement.take_operand(format));
   }
-  if (statement.name.starts_with("v_fma_mix")) {
+  if (statement.name.find("_mix") != std::string::npos) {
     take_mixed_operands(statement, instruction);
   } else {
     take_sources(statement, row, instruction);
   }
-  take_float_modifiers(statement, mode, row.quirks, instruction);
-  if ((row.quirks & kWritesExec) != 0) instruction.results.push_back(Operand::scalar(kExecRegister, 2));
+  take_float_modifiers(statement, mode, row, instruction);
+  if ((row.quirks & kWritesExec) != 0) instruction.results.push_back(statement.mask_register(kExecRegister));
   take_dpp(statement, instruction);
   if ((row.quirks & kReversed) != 0) std::swap(instruction.sources[0], instruction.sources[1]);
   instruction.results[0].modifiers.negate = (row.quirks & kInverted) != 0;

@@ -47,6 +47,89 @@ void yield(Warp& warp) {
   resume(warp);
 }
 
+// A held path tries its instruction again when nothing else can run.
+bool resume_any(Warp& warp) {
+  if (warp.waiting.empty()) recall_yielded(warp);
+  if (warp.waiting.empty() && !warp.held.empty()) {
+    const auto is_barrier = [&](const Path& path) { return warp.code[path.pc].wrapped == nullptr; };
+    const auto first = std::ranges::min_element(warp.held, {}, is_barrier);
+    park(warp, *first);
+    warp.held.erase(first);
+  }
+  if (warp.waiting.empty()) return false;
+  resume(warp);
+  return true;
+}
+
+void hold(Warp& warp) {
+  const Path path{warp.pc - 1, warp.code[warp.pc - 1].rank, warp.exec()};
+  resume_any(warp);
+  warp.held.push_back(path);
+}
+
+Mask lanes_that_can_run(const Warp& warp) {
+  Mask lanes = 0;
+  for (const std::vector<Path>* paths : {&warp.waiting, &warp.yielded}) {
+    for (const Path& path : *paths) lanes |= path.lanes;
+  }
+  return lanes;
+}
+
+// Takes the held paths for which `joins` is true, and lets them go on after their instructions.
+template <class Joins>
+std::vector<Path> release(Warp& warp, const Joins& joins) {
+  std::vector<Path> joined;
+  std::ranges::copy_if(warp.held, std::back_inserter(joined), joins);
+  std::erase_if(warp.held, joins);
+  for (const Path& path : joined) park(warp, {path.pc + 1, warp.code[path.pc].next_rank, path.lanes});
+  return joined;
+}
+
+Mask active_lanes(const Warp& warp, const Path& path) {
+  const Operand& guard = warp.code[path.pc].guard;
+  return guard.kind != Operand::Kind::None ? path.lanes & read_mask(warp, guard) : path.lanes;
+}
+
+// Runs the paths' instructions as one, on a stand-in warp whose registers have each path's operands in its lanes.
+void run_jointly(Warp& warp, const Instruction& instruction, const std::vector<Path>& paths) {
+  constexpr size_t kMostOperands = 6;
+  std::array<u32, 2 * kMostOperands * kMaxLanes> vectors{};
+  std::array<u32, kFirstFreeScalar + kMostOperands> scalars{};
+  Warp joint;
+  joint.vectors = vectors.data();
+  joint.scalars = scalars.data();
+  Instruction common = instruction;
+  const auto move = [](Warp& from, const Operand& source, Warp& to, const Operand& result, Mask lanes) {
+    Rows rows;
+    to.active = lanes;
+    if (result.kind == Operand::Kind::Scalar) return write_mask(to, result, read_mask(from, source));
+    expand_operand(from, source, true, rows);
+    write_lanes(to, result, rows);
+  };
+  u32 next = 0;
+  for (std::vector<Operand>* operands : {&common.sources, &common.results}) {
+    for (Operand& operand : *operands) {
+      const bool is_mask =
+          operand.kind == Operand::Kind::Scalar || (operands == &common.results && &operand != operands->data());
+      operand = is_mask ? Operand::scalar(kFirstFreeScalar + next) : Operand::vector(2 * next, 2);
+      operand.modifiers.preserve = is_mask;
+      ++next;
+    }
+  }
+  Mask all = 0;
+  for (const Path& path : paths) {
+    all |= active_lanes(warp, path);
+    for (size_t at = 0; at < common.sources.size(); ++at)
+      move(warp, warp.code[path.pc].sources[at], joint, common.sources[at], active_lanes(warp, path));
+  }
+  joint.active = all;
+  instruction.wrapped(joint, common);
+  for (const Path& path : paths) {
+    for (size_t at = 0; at < common.results.size(); ++at)
+      move(joint, common.results[at], warp, warp.code[path.pc].results[at], path.lanes & all);
+  }
+}
+
 void jump(Warp& warp, u32 target) {
   if (target < warp.pc) note_loop_trip(warp);
   warp.pc = target;
@@ -78,7 +161,15 @@ void arrive(Warp& warp, const Instruction& instruction, Warp::Status status) {
                                                  : read_uniform(warp, operand);
   };
   if (instruction.guard.kind != Operand::Kind::None && warp.active == 0) return;
-  if (!gather_lanes(warp, ~Mask{0})) return;
+  if (warp.block->launch->independent_threads) {
+    // Each thread arrives for itself, at any barrier instruction. Those that vote must share one.
+    const auto is_barrier = [&](const Path& path) { return warp.code[path.pc].wrapped == nullptr; };
+    if (lanes_that_can_run(warp) != 0 || !std::ranges::all_of(warp.held, is_barrier)) {
+      hold(warp);
+      return;
+    }
+    for (const Path& path : release(warp, is_barrier)) warp.active |= path.pc + 1 == warp.pc ? path.lanes : 0;
+  }
   const u32 number = first_lane(instruction.sources[0]);
   if (number >= Block::kBarriers)
     fault(warp, instruction, lowest_bit(warp.active),
@@ -132,13 +223,7 @@ void jump_to_address(Warp& warp, const Instruction& instruction) {
 
 void exit_lanes(Warp& warp, const Instruction& instruction) {
   warp.set_exec(warp.exec() & ~warp.active);
-  if (warp.exec() != 0) return;
-  if (warp.waiting.empty()) recall_yielded(warp);
-  if (warp.waiting.empty()) {
-    exit_warp(warp, instruction);
-  } else {
-    resume(warp);
-  }
+  if (warp.exec() == 0 && !resume_any(warp)) exit_warp(warp, instruction);
 }
 
 void exit_warp(Warp& warp, const Instruction& /*instruction*/) {
@@ -157,6 +242,32 @@ void no_effect(Warp& /*warp*/, const Instruction& /*instruction*/) {}
 void barrier_sync(Warp& warp, const Instruction& instruction) { arrive(warp, instruction, Warp::Status::AtBarrier); }
 
 void barrier_arrive(Warp& warp, const Instruction& instruction) { arrive(warp, instruction, Warp::Status::Running); }
+
+void with_members(Warp& warp, const Instruction& instruction) {
+  if (warp.waiting.empty() && warp.yielded.empty() && warp.held.empty()) [[likely]] {
+    instruction.wrapped(warp, instruction);
+    return;
+  }
+  Rows rows;
+  expand_operand(warp, instruction.sources.back(), false, rows);
+  Mask members = 0;
+  for (const u32 lane : Bits{warp.active}) members |= rows.low[lane];
+  if (warp.block->launch->independent_threads && (members & lanes_that_can_run(warp)) != 0) {
+    hold(warp);
+    return;
+  }
+  std::vector<Path> paths = release(warp, [&](const Path& path) {
+    const Instruction& other = warp.code[path.pc];
+    return (path.lanes & members) != 0 && other.wrapped == instruction.wrapped &&
+           other.memory.combine == instruction.memory.combine;
+  });
+  paths.push_back({warp.pc - 1, 0, warp.active});
+  if (paths.size() == 1) {
+    instruction.wrapped(warp, instruction);
+  } else {
+    run_jointly(warp, instruction, paths);
+  }
+}
 
 bool gather_lanes(Warp& warp, Mask members) {
   if (std::ranges::none_of(warp.yielded, [&](const Path& path) { return (path.lanes & members) != 0; })) return true;

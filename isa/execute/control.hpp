@@ -25,6 +25,9 @@ enum class BarrierVote : u8 { Count, All, Any };
 void barrier_sync(Warp& warp, const Instruction& instruction);
 void barrier_arrive(Warp& warp, const Instruction& instruction);
 
+// Runs Instruction::wrapped once the lanes that the last source names have all reached an instruction like it.
+void with_members(Warp& warp, const Instruction& instruction);
+
 // For instructions that need `members` present. If some have yielded, they run first, the instruction is tried
 // again later, and this returns false.
 bool gather_lanes(Warp& warp, Mask members);

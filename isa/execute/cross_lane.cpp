@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "isa/execute/control.hpp"
+#include "isa/execute/operands.hpp"
 
 namespace heddle {
 namespace {
@@ -25,19 +25,14 @@ void write_each_lane(const Warp& warp, const Operand& result, const ValueOf& val
   write_lanes(warp, result, rows);
 }
 
-bool gather_members(Warp& warp, const Lanes& members) {
-  if (warp.yielded.empty()) return true;
-  Mask wanted = 0;
-  for (const u32 lane : Bits{warp.active}) wanted |= members[lane];
-  return gather_lanes(warp, wanted);
-}
-
 u64 uniform_special(const Warp& warp, Special which) {
   const Block& block = *warp.block;
   if (which < Special::BlockX) return block.launch->special(which);
   if (which <= Special::BlockZ) return block.position[static_cast<u32>(which) - static_cast<u32>(Special::BlockX)];
   if (which == Special::WarpInBlock) return warp.index;
-  return which == Special::Core ? block.core : warp.port->now;
+  if (which <= Special::Clock) return which == Special::Core ? block.core : warp.port->now;
+  const f64 ticks_per_us = which == Special::Nanoseconds ? 1000 : 100;
+  return static_cast<u64>(static_cast<f64>(warp.port->now) * ticks_per_us / block.launch->clock_mhz);
 }
 
 u32 lane_special(Special which, u32 lane) {
@@ -66,6 +61,11 @@ void read_thread_index(const Warp& warp, const Operand& result, u32 axis) {
     thread = thread[1] + 1 == size[1] ? Dim3{0, 0, thread[2] + 1} : Dim3{0, thread[1] + 1, thread[2]};
   }
   write_lanes(warp, result, rows);
+}
+
+u32 permuted_lane(const Instruction& instruction, u32 lane, u32 address) {
+  const u32 reach = instruction.sources[2].value;
+  return (lane & -reach) | (address + instruction.memory.offset) / 4 % reach;
 }
 
 template <class SourceOf>
@@ -97,7 +97,6 @@ void read_special(Warp& warp, const Instruction& instruction) {
 
 template <Shuffle kMode>
 void shuffle(Warp& warp, const Instruction& instruction) {
-  if (!gather_members(warp, Lanes(warp, instruction.sources[3]))) return;
   const Lanes values(warp, instruction.sources[0]);
   const Lanes operands(warp, instruction.sources[1]);
   const Lanes fields(warp, instruction.sources[2]);
@@ -125,7 +124,6 @@ template void shuffle<Shuffle::Butterfly>(Warp&, const Instruction&);
 template <Vote kMode>
 void vote(Warp& warp, const Instruction& instruction) {
   const Lanes members(warp, instruction.sources[1]);
-  if (!gather_members(warp, members)) return;
   const Mask yes = read_mask(warp, instruction.sources[0]) & warp.active;
   if constexpr (kMode == Vote::Ballot) {
     write_each_lane(warp, instruction.results[0], [&](u32 lane) { return yes & members[lane]; });
@@ -147,7 +145,6 @@ template void vote<Vote::Ballot>(Warp&, const Instruction&);
 template <bool kAll>
 void match_lanes(Warp& warp, const Instruction& instruction) {
   const Lanes members(warp, instruction.sources[1]);
-  if (!gather_members(warp, members)) return;
   Rows values;
   expand_operand(warp, instruction.sources[0], true, values);
   Mask unanimous = 0;
@@ -166,7 +163,6 @@ template void match_lanes<true>(Warp&, const Instruction&);
 
 void reduce_lanes(Warp& warp, const Instruction& instruction) {
   const Lanes members(warp, instruction.sources[1]);
-  if (!gather_members(warp, members)) return;
   const Lanes values(warp, instruction.sources[0]);
   Mask previous = 0;
   u64 joined = 0;
@@ -179,10 +175,6 @@ void reduce_lanes(Warp& warp, const Instruction& instruction) {
   });
 }
 
-void sync_lanes(Warp& warp, const Instruction& instruction) {
-  gather_members(warp, Lanes(warp, instruction.sources[0]));
-}
-
 void read_active_mask(Warp& warp, const Instruction& instruction) {
   write_all(warp, instruction.results[0], warp.active);
 }
@@ -190,15 +182,14 @@ void read_active_mask(Warp& warp, const Instruction& instruction) {
 void pull_from_lanes(Warp& warp, const Instruction& instruction) {
   const Lanes addresses(warp, instruction.sources[0]);
   pull(warp, instruction.results[0], Lanes(warp, instruction.sources[1]),
-       [&](u32 lane) { return (addresses[lane] + instruction.memory.offset) / 4; });
+       [&](u32 lane) { return permuted_lane(instruction, lane, addresses[lane]); });
 }
 
 void push_to_lanes(Warp& warp, const Instruction& instruction) {
   const Lanes addresses(warp, instruction.sources[0]);
   const Lanes values(warp, instruction.sources[1]);
   Rows rows{};
-  for (const u32 lane : Bits{warp.active})
-    rows.low[(addresses[lane] + instruction.memory.offset) / 4 % warp.lanes()] = values[lane];
+  for (const u32 lane : Bits{warp.active}) rows.low[permuted_lane(instruction, lane, addresses[lane])] = values[lane];
   write_lanes(warp, instruction.results[0], rows);
 }
 

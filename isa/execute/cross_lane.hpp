@@ -26,12 +26,10 @@ void match_lanes(Warp& warp, const Instruction& instruction);
 // The same sources. The result is all the members' values, joined by MemoryMode::combine.
 void reduce_lanes(Warp& warp, const Instruction& instruction);
 
-// The source is the member lanes.
-void sync_lanes(Warp& warp, const Instruction& instruction);
 void read_active_mask(Warp& warp, const Instruction& instruction);
 
-// AMD's permutes. Sources: four times a lane's number, less MemoryMode::offset, and the value. Each lane pulls
-// from that lane, or pushes to it; what is inactive or not written gives zero.
+// AMD's permutes. Sources: four times a lane's number, less MemoryMode::offset; the value; and how many lanes are in
+// reach. Each lane pulls from that lane, or pushes to it; what is inactive or not written gives zero.
 void pull_from_lanes(Warp& warp, const Instruction& instruction);
 void push_to_lanes(Warp& warp, const Instruction& instruction);
 // The one source is pulled from a lane that MemoryMode::offset gives, in the encoding of ds_swizzle_b32.

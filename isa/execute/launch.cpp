@@ -21,7 +21,8 @@ u64 Launch::special(Special which) const {
     case Special::DynamicSharedBytes: return dynamic_shared_bytes;
     case Special::SharedBytes: return shared_bytes();
     case Special::ArgumentsAddress: return arguments_address;
-    default: return cores;
+    case Special::Cores: return cores;
+    default: return 0;
   }
 }
 
@@ -30,7 +31,7 @@ void Launch::upload_arguments(DeviceMemory& memory) {
   constexpr u32 kWidestRead = 16;
   arguments.resize(kernel->argument_bytes + kWidestRead);
   for (const HiddenArgument& hidden : kernel->hidden_arguments) {
-    const u64 value = special(hidden.value);
+    const u64 value = special(hidden.value) + hidden.added;
     std::memcpy(&arguments[hidden.offset], &value, hidden.bytes);
   }
   arguments_address = memory.allocate("the kernel's arguments", arguments.size());

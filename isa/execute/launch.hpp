@@ -32,8 +32,11 @@ struct Launch {
   std::vector<std::byte> arguments;  // Laid out as Kernel::parameters says.
   std::vector<u32> pointer_offsets;  // Of the addresses among them.
 
+  Printer print = [](std::string_view) {};
+
   // The device sets the rest.
   u32 cores = 1;
+  f64 clock_mhz = 1000;
   bool independent_threads = false;  // A path that spins gives way to the rest of its warp.
   Address arguments_address = 0;
 
@@ -41,7 +44,7 @@ struct Launch {
   u32 warps_per_block() const { return divide_up(threads_per_block(), kernel->warp_size); }
   u64 shared_bytes() const { return u64{kernel->resources.shared_bytes} + dynamic_shared_bytes; }
 
-  // One of the special values up to Special::Cores.
+  // One of the special values up to Special::Zero.
   u64 special(Special which) const;
 
   // Adds the hidden arguments and copies all of them to a new allocation.

@@ -5,12 +5,13 @@
 #include "isa/execute/addressing.hpp"
 #include "isa/execute/control.hpp"
 #include "isa/semantics/bits.hpp"
+#include "isa/semantics/byte_float.hpp"
 #include "isa/semantics/short_float.hpp"
 
 namespace heddle {
 namespace {
 
-constexpr size_t kMostElements = 2048;
+constexpr size_t kMostElements = 4096;
 constexpr size_t kMostRegisters = 32;
 
 using Elements = std::array<f64, kMostElements>;
@@ -22,15 +23,18 @@ f64 value_of(MatrixType type, u64 bits) {
     case MatrixType::TF32: return std::bit_cast<f32>(static_cast<u32>(bits & ~low_bits(13)));
     case MatrixType::F32: return std::bit_cast<f32>(static_cast<u32>(bits));
     case MatrixType::F64: return std::bit_cast<f64>(bits);
-    case MatrixType::U4: return static_cast<u8>(bits & 15);
-    case MatrixType::U8: return static_cast<u8>(bits);
-    default: return extract_field(static_cast<i32>(bits), 0, bits_of(type));
+    case MatrixType::FP8: return fp8::value_of(bits);
+    case MatrixType::BF8: return bf8::value_of(bits);
+    default:
+      if (type < MatrixType::I4) return static_cast<u8>(bits & low_bits(bits_of(type)));
+      return extract_field(static_cast<i32>(bits), 0, bits_of(type));
   }
 }
 
 u64 result_bits(const MatrixOperation& operation, f64 value) {
   switch (operation.d.type) {
     case MatrixType::F16: return f16::of(value).bits;
+    case MatrixType::BF16: return bf16::of(value).bits;
     case MatrixType::F32: return std::bit_cast<u32>(static_cast<f32>(value));
     case MatrixType::F64: return std::bit_cast<u64>(value);
     default: return static_cast<u32>(operation.saturates ? truncate_to<i32>(value) : static_cast<i64>(value));
@@ -62,10 +66,31 @@ HEDDLE_VECTORISED void accumulate(const MatrixOperation& shape, const f64* __res
   }
 }
 
+void spread_sparse_rows(const Warp& warp, const Instruction& instruction, Elements& a) {
+  const MatrixOperation& operation = *instruction.matrix;
+  const u32 bits = bits_of(operation.a.type);
+  const u32 unit = operation.index_bits;
+  const Elements kept = std::exchange(a, {});
+  Elements indices;
+  gather(warp, operation.index, &instruction.sources.back(), indices);
+  for (u32 at = 0; at < operation.a.places.size(); ++at) {
+    const u32 piece = at * bits / unit;
+    a[((piece / 2 * 4 + static_cast<u32>(indices[piece])) * unit + at * bits % unit) / bits] += kept[at];
+  }
+}
+
+// a xor b is a * (1 - 2 b) + b.
+void turn_products_into_differences(const MatrixOperation& shape, Elements& b, Elements& sums) {
+  for (u32 at = 0; at < shape.k * shape.n; ++at) {
+    for (u32 row = 0; row < shape.m; ++row) sums[row * shape.n + at % shape.n] += b[at];
+    b[at] = 1 - 2 * b[at];
+  }
+}
+
 }  // namespace
 
 u32 bits_of(MatrixType type) {
-  constexpr std::array<u8, 10> kWidths = {16, 16, 32, 32, 64, 4, 4, 8, 8, 32};
+  constexpr std::array<u8, 14> kWidths = {16, 16, 32, 32, 64, 8, 8, 1, 2, 4, 8, 4, 8, 32};
   return kWidths[static_cast<size_t>(type)];
 }
 
@@ -79,6 +104,8 @@ void multiply_matrices(Warp& warp, const Instruction& instruction) {
   gather(warp, operation.a, sources, a);
   gather(warp, operation.b, sources + operation.a.registers, b);
   gather(warp, operation.c, sources + operation.a.registers + operation.b.registers, sums);
+  if (operation.index_bits != 0) spread_sparse_rows(warp, instruction, a);
+  if (operation.counts_differences) turn_products_into_differences(operation, b, sums);
   accumulate(operation, a.data(), b.data(), sums.data());
 
   const u32 bits = bits_of(operation.d.type);
@@ -122,5 +149,16 @@ void load_matrices(Warp& warp, const Instruction& instruction) {
 }
 template void load_matrices<false>(Warp&, const Instruction&);
 template void load_matrices<true>(Warp&, const Instruction&);
+
+void transpose_matrix(Warp& warp, const Instruction& instruction) {
+  if (warp.active == 0 || !gather_lanes(warp, ~Mask{0})) return;
+  Rows from;
+  Rows to;
+  expand_operand(warp, instruction.sources[0], false, from);
+  const auto element = [&](u32 row, u32 column) -> u16 { return from.low[row * 4 + column / 2] >> column % 2 * 16; };
+  for (u32 lane = 0; lane < warp.lanes(); ++lane)
+    to.low[lane] = Packed<u16>::of(element(lane % 4 * 2, lane / 4), element(lane % 4 * 2 + 1, lane / 4)).bits;
+  write_lanes(warp, instruction.results[0], to);
+}
 
 }  // namespace heddle

@@ -5,7 +5,7 @@
 
 namespace heddle {
 
-enum class MatrixType : u8 { F16, BF16, TF32, F32, F64, I4, U4, I8, U8, I32 };
+enum class MatrixType : u8 { F16, BF16, TF32, F32, F64, FP8, BF8, U1, U2, U4, U8, I4, I8, I32 };
 
 u32 bits_of(MatrixType type);
 
@@ -26,13 +26,22 @@ struct MatrixOperation {
   u32 blocks = 1, m = 0, n = 0, k = 0;
   MatrixOperand a{}, b{}, c{}, d{};
   bool saturates = false;
+  bool counts_differences = false;  // Single bits are joined by XOR, not AND.
+
+  // A sparse A has only half of each row: two of every four pieces of `index_bits`, which `index` numbers.
+  u32 index_bits = 0;
+  MatrixOperand index{};
 };
 
-// The sources are A's registers, then B's, then C's. Every lane takes part, whether or not it is active.
+// The sources are A's registers, then B's, then C's, then the index's. Every lane takes part, whether or not it is
+// active.
 void multiply_matrices(Warp& warp, const Instruction& instruction);
 
 // NVIDIA's ldmatrix. Eight lanes give the addresses of each result's rows, of eight 16-bit elements.
 template <bool kTransposed>
 void load_matrices(Warp& warp, const Instruction& instruction);
+
+// NVIDIA's movmatrix, on one such matrix in a register.
+void transpose_matrix(Warp& warp, const Instruction& instruction);
 
 }  // namespace heddle

@@ -303,13 +303,16 @@ void load_scalars(Warp& warp, const Instruction& instruction) {
   std::memcpy(warp.scalars + instruction.results[0].index, region.at(access.lowest, 0), access.bytes);
 }
 
+void finish_at_commit(Warp& warp, const Instruction& instruction, LateAccess::Finish finish) {
+  warp.port->log.add_late({finish, &warp, &instruction, 0, warp.port->now});
+  await_commit(warp, instruction);
+}
+
 void fence(Warp& warp, const Instruction& instruction) {
-  const LateAccess::Finish resume = [](const LateAccess& late, std::span<LateAccess::Lane>) {
+  finish_at_commit(warp, instruction, [](const LateAccess& late, std::span<LateAccess::Lane>) {
     late.warp->status = Warp::Status::Running;
     return false;
-  };
-  warp.port->log.add_late({resume, &warp, &instruction, 0, warp.port->now});
-  await_commit(warp, instruction);
+  });
 }
 
 }  // namespace heddle

@@ -13,6 +13,8 @@ void atomic(Warp& warp, const Instruction& instruction);
 // One load for the whole warp, into consecutive scalar registers.
 void load_scalars(Warp& warp, const Instruction& instruction);
 
+// Holds the warp until the commit, which calls `finish`; that must let the warp go.
+void finish_at_commit(Warp& warp, const Instruction& instruction, LateAccess::Finish finish);
 // Holds the warp until its earlier stores are visible to the whole chip.
 void fence(Warp& warp, const Instruction& instruction);
 

@@ -75,6 +75,7 @@ struct Warp {
   Port* port = nullptr;
   std::vector<Path> waiting;  // By falling rank.
   std::vector<Path> yielded;
+  std::vector<Path> held;  // At an instruction that needs lanes which are elsewhere.
   const Instruction* blocked_on = nullptr;
   SpinRecord spin;
 

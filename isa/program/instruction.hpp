@@ -19,8 +19,8 @@ enum class Rounding : u8 { Nearest, TowardZero, Down, Up };
 
 enum class Space : u8 { Global, Shared, Local, Constant, Generic };
 // Generic addresses reach shared and local memory through these 4 GiB windows.
-constexpr Address kSharedWindow = Address{0x7f01} << 32;
-constexpr Address kLocalWindow = Address{0x7f02} << 32;
+constexpr Address kSharedWindow = Address{0x7f01} << 48;
+constexpr Address kLocalWindow = Address{0x7f02} << 48;
 
 // A load, store or atomic. Its first two sources and `offset` add up to the address. Each further source, or
 // each result, is one element.
@@ -31,7 +31,8 @@ struct MemoryMode {
   bool sign_extend = false;
   bool must_align = false;
   bool bypass_l1 = false;
-  bool paired = false;  // The second half of the elements lies `pair_distance` bytes from the first.
+  bool overhangs = false;  // Only the first byte need be in bounds.
+  bool paired = false;     // The second half of the elements lies `pair_distance` bytes from the first.
   i32 pair_distance = 0;
   i64 offset = 0;
   u64 (*combine)(u64 old, u64 value, u64 expected) = nullptr;  // What an atomic stores.
@@ -68,7 +69,7 @@ struct Instruction {
 
   MemoryMode memory{};
   std::shared_ptr<const MatrixOperation> matrix{};
-  // For a handler that moves a source between lanes, and then runs another.
+  // For a handler that brings lanes or their values together, and then runs another.
   Handler wrapped = nullptr;
   std::vector<i8> source_lanes{};
 

@@ -1,6 +1,7 @@
 // A decoded kernel and what it needs from the GPU.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -21,6 +22,19 @@ struct HiddenArgument {
   Special value;
   u32 offset;
   u32 bytes;
+  u64 added = 0;
+};
+
+// Takes what a kernel prints.
+using Printer = std::function<void(std::string_view)>;
+
+// The part of a vendor's runtime that a running kernel talks to.
+class HostService {
+ public:
+  virtual ~HostService() = default;
+  // Says whether memory changed.
+  virtual bool answer(const Printer& print) = 0;
+  virtual void end_launch(const Printer& print) = 0;
 };
 
 struct Resources {
@@ -44,6 +58,7 @@ struct Kernel {
   std::vector<HiddenArgument> hidden_arguments;
   u32 argument_bytes = 0;
   Resources resources;
+  std::shared_ptr<HostService> host;
 
   std::vector<Instruction> prologue;  // Sets the registers that hardware would; takes no time.
   std::vector<Instruction> code;

@@ -112,7 +112,7 @@ void Refusals::throw_if_any(const std::string& symbol) const {
     list += fmt::format("\n  {}, at {}", what, entry.first_place);
     if (entry.count > 1) list += fmt::format(" and {} more", entry.count - 1);
   }
-  throw InputError("{} uses what Heddle does not support:{}", source_name(symbol), list);
+  throw InputError("{} uses what Heddle does not support on this GPU:{}", source_name(symbol), list);
 }
 
 }  // namespace heddle

@@ -33,11 +33,11 @@ constexpr std::array<std::string_view, kUnits> kUnitNames = {
     "int",     "int_multiply", "fp16",   "fp32",    "fp64",   "matrix", "transcendental", "convert",
     "special", "scalar",       "branch", "control", "shared", "memory", "constant"};
 
-// Counters of a warp's unfinished memory operations: AMD's vmcnt and lgkmcnt, and NVIDIA's asynchronous copies,
+// Counters of a warp's unfinished memory operations: AMD's vmcnt, lgkmcnt and vscnt, and NVIDIA's asynchronous copies,
 // which are waited for in groups.
-enum WaitCounter : u8 { kVectorMemoryCounter, kSharedAndScalarCounter, kCopyCounter, kWaitCounters };
+enum WaitCounter : u8 { kVectorMemoryCounter, kSharedAndScalarCounter, kStoreCounter, kCopyCounter, kWaitCounters };
 constexpr u8 kNoWait = 0xff;
-constexpr std::array<u8, kWaitCounters> kNoWaits = {kNoWait, kNoWait, kNoWait};
+constexpr std::array<u8, kWaitCounters> kNoWaits = {kNoWait, kNoWait, kNoWait, kNoWait};
 
 // A register as the hardware would number it. Vector registers come first.
 using Slot = u16;
@@ -52,8 +52,11 @@ struct TimingOp {
   u8 counted_by = 0;    // A bit for each WaitCounter.
   std::array<u8, kWaitCounters> wait_until = kNoWaits;  // Operations, or groups of copies, that may remain unfinished.
   bool ends_group = false;
-  bool drains = false;  // It waits for all of the warp's memory operations.
-  u32 code_offset = 0;  // Where the instruction cache finds it.
+  bool only_multiplies = false;  // An FP32 product with nothing added.
+  bool is_pair = false;          // Two operations that issue as one.
+  bool sums_floats = false;      // A matrix product into FP32.
+  bool drains = false;           // It waits for all of the warp's memory operations.
+  u32 code_offset = 0;           // Where the instruction cache finds it.
   std::vector<Slot> reads{};
   std::vector<Slot> writes{};
 };

@@ -38,6 +38,8 @@ class Liveness {
     }
   }
 
+  const llvm::BitVector& entering(u32 block) const { return live_in_[block]; }
+
   std::vector<Span> spans;
   u32 most_live_words = 0;
 
@@ -113,7 +115,7 @@ Placement place_registers(const std::vector<VirtualRegister>& registers, const s
   std::vector<u32> vectors_free_from;
   std::vector<u32> predicates_free_from;
   for (const u32 number : order) {
-    const auto [words, is_predicate] = registers[number];
+    const auto [words, is_predicate, is_short_address] = registers[number];
     const Span span = liveness.spans[number];
     std::vector<u32>& free_from = is_predicate ? predicates_free_from : vectors_free_from;
     const i32 lean = words == 1 ? lean_to_odd(partners[number], places) : -1;
@@ -126,6 +128,18 @@ Placement place_registers(const std::vector<VirtualRegister>& registers, const s
   }
   return {places, static_cast<u32>(vectors_free_from.size()), static_cast<u32>(predicates_free_from.size()),
           liveness.most_live_words};
+}
+
+std::vector<std::vector<u32>> live_registers(const Routine& routine, const std::vector<u32>& steps) {
+  std::vector<Usage> usages;
+  std::ranges::transform(routine.steps, std::back_inserter(usages), usage_of);
+  const ControlFlow flow = routine.flow();
+  const Liveness liveness(routine.registers, usages, flow);
+  std::vector<std::vector<u32>> lists(steps.size());
+  for (size_t at = 0; at < steps.size(); ++at) {
+    for (const u32 number : liveness.entering(flow.block_of[steps[at]]).set_bits()) lists[at].push_back(number);
+  }
+  return lists;
 }
 
 }  // namespace heddle::ptx

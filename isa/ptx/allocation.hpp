@@ -17,4 +17,7 @@ struct Placement {
 Placement place_registers(const std::vector<VirtualRegister>& registers, const std::vector<Usage>& usages,
                           const ControlFlow& flow);
 
+// The registers that are live at each of these steps, which must start basic blocks.
+std::vector<std::vector<u32>> live_registers(const Routine& routine, const std::vector<u32>& steps);
+
 }  // namespace heddle::ptx

@@ -1,4 +1,6 @@
 // cp.async. The bytes move at once, which a correct kernel cannot tell; only the waits for its groups take time.
+#include <utility>
+
 #include "isa/execute/control.hpp"
 #include "isa/execute/memory_ops.hpp"
 #include "isa/ptx/place.hpp"
@@ -6,22 +8,17 @@
 namespace heddle::ptx {
 namespace {
 
-// The second source is how many bytes to read, or a predicate that is true for none. The rest become zeros.
+// The second source is how many bytes to read.
 Mask locate_source(const Warp& warp, const Instruction& instruction, Address* addresses) {
-  const Operand& size = instruction.sources[1];
-  Rows bases;
-  expand_operand(warp, instruction.sources[0], true, bases);
+  Rows rows;
+  expand_operand(warp, instruction.sources[0], true, rows);
   for (u32 lane = 0; lane < warp.lanes(); ++lane)
-    addresses[lane] = concatenate(bases.low[lane], bases.high[lane]) + instruction.memory.offset;
-  if (size.kind == Operand::Kind::Scalar) return ~read_mask(warp, size);
-  Rows sizes;
-  expand_operand(warp, size, false, sizes);
-  for (const u32 lane : Bits{warp.active}) {
-    if (sizes.low[lane] != 0 && sizes.low[lane] != instruction.memory.bytes())
-      fault(warp, instruction, lane, "copied only part of its bytes, which Heddle does not support");
-  }
-  return compress_mask(warp, sizes.low);
+    addresses[lane] = concatenate(rows.low[lane], rows.high[lane]) + instruction.memory.offset;
+  expand_operand(warp, instruction.sources[1], false, rows);
+  return compress_mask(warp, rows.low);
 }
+
+u32 zero_past(u32 word, u32 size, u32 position) { return word & low_bits(8 * (size - minimum(size, position))); }
 
 void emit_copy(Builder& builder, Opcode& opcode) {
   const std::optional<u32> level = opcode.take_any({"ca", "cg"});
@@ -38,6 +35,11 @@ void emit_copy(Builder& builder, Opcode& opcode) {
     const bool is_predicate =
         terms[3].kind == Term::Kind::Name && builder.symbol(terms[3].name).operand.kind == Operand::Kind::Scalar;
     size = builder.source(terms[3], is_predicate ? kPredicate : kWord);
+    if (is_predicate) {
+      const Operand ignored = std::exchange(size, builder.temporary(kWord));
+      builder.emit(lanewise<choose<u32>>, {size}, {Operand{}, Operand::immediate(bytes), ignored},
+                   side_by_side(Unit::Int), Role::Copy);
+    }
   }
   std::vector<Operand> words(bytes / 4);
   for (Operand& word : words) word = builder.temporary(kWord);
@@ -50,7 +52,10 @@ void emit_copy(Builder& builder, Opcode& opcode) {
   Step& fetch = builder.emit(load, words, {from.base, size}, side_by_side(Unit::Memory), Role::Ordered);
   fetch.instruction.memory = mode;
   fetch.instruction.memory.locate = sized ? locate_source : nullptr;
+  fetch.instruction.memory.overhangs = sized;
   fetch.waits.counted_by = bit(kCopyCounter);
+  for (u64 at = 0; sized && at < words.size(); ++at)
+    builder.emit(lanewise<zero_past>, {words[at]}, {words[at], size, Operand::immediate(4 * at)}, {}, Role::Ordered);
   words.insert(words.begin(), {to.base, {}});
   mode.space = to.space;
   mode.offset = to.offset;
@@ -69,6 +74,11 @@ void decode_cp(Builder& builder, Opcode& opcode) {
     if (all) emit_wait(builder).wait_until[kCopyCounter] = 0;
   } else if (opcode.take("wait_group")) {
     emit_wait(builder).wait_until[kCopyCounter] = std::min<u64>(builder.terms(1)[0].value, kNoWait);
+  } else if (opcode.take("mbarrier") && opcode.take("arrive") && opcode.take("b64")) {
+    // Whoever tests the barrier waits for its own copies. Without .noinc, the arrival only undoes its own increment.
+    const Place place = place_of(builder, opcode, builder.terms(1)[0]);
+    emit_wait(builder).ends_group = true;
+    if (opcode.take("noinc")) emit_arrival(builder, place, {}, Operand::immediate(1), false);
   } else {
     emit_copy(builder, opcode);
   }
@@ -76,6 +86,8 @@ void decode_cp(Builder& builder, Opcode& opcode) {
 
 }  // namespace
 
-bool decode_async_copy(Builder& builder, Opcode& opcode) { return dispatch({{"cp", decode_cp}}, builder, opcode); }
+bool decode_async_copy(Builder& builder, Opcode& opcode) {
+  return dispatch({{"cp", decode_cp}, {"mbarrier", decode_mbarrier}}, builder, opcode);
+}
 
 }  // namespace heddle::ptx

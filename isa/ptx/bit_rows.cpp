@@ -26,6 +26,21 @@ u32 permute_bytes(u32 low, u32 high, u32 selector) {
   return result;
 }
 
+// The other modes choose one of four selectors.
+template <u64 kSelectors>
+u32 permute_by_mode(u32 low, u32 high, u32 choice) {
+  return permute_bytes(low, high, kSelectors >> 16 * (choice & 3));
+}
+
+// The position of the nth set bit, counting from `base` upward, or downward if n is negative.
+u32 find_nth_one(u32 mask, u32 base, i32 n) {
+  if (n == 0) return (shift_right_clamped(mask, base) & 1) != 0 ? base : ~0U;
+  for (u32 at = base, left = magnitude(n); at < 32; at += n > 0 ? 1 : -1) {
+    if ((mask >> at & 1) != 0 && --left == 0) return at;
+  }
+  return ~0U;
+}
+
 template <class T> T logical_not(T a) { return a == 0 ? 1 : 0; }
 
 // With `kWrap` counts are taken modulo 32, and otherwise limited to it.
@@ -93,12 +108,19 @@ void add_bit_rows(ArithmeticTable& table) {
            {
                {"lop3", {lanewise<lookup_logic>, simple}},
                {"prmt", {lanewise<permute_bytes>, simple}},
+               {"fns", {lanewise<find_nth_one>, chain({{Unit::Int, 20}})}},
                {"shf.l.wrap", {lanewise<funnel_left<true>>, simple}},
                {"shf.r.wrap", {lanewise<funnel_right<true>>, simple}},
                {"shf.l.clamp", {lanewise<funnel_left<false>>, simple}},
                {"shf.r.clamp", {lanewise<funnel_right<false>>, simple}},
            });
   table.insert({
+      {"prmt.b32.f4e", {lanewise<permute_by_mode<0x6543'5432'4321'3210>>, simple}},
+      {"prmt.b32.b4e", {lanewise<permute_by_mode<0x0123'7012'6701'5670>>, simple}},
+      {"prmt.b32.rc8", {lanewise<permute_by_mode<0x3333'2222'1111'0000>>, simple}},
+      {"prmt.b32.ecl", {lanewise<permute_by_mode<0x3333'3222'3211'3210>>, simple}},
+      {"prmt.b32.ecr", {lanewise<permute_by_mode<0x3210'2210'1110'0000>>, simple}},
+      {"prmt.b32.rc16", {lanewise<permute_by_mode<0x3232'1010'3232'1010>>, simple}},
       {"bmsk.wrap.b32", {lanewise<field_mask<true>>, simple}},
       {"bmsk.clamp.b32", {lanewise<field_mask<false>>, simple}},
       {"szext.wrap.u32", {lanewise<extend_from<true, u32>>, simple}},

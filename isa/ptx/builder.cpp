@@ -12,6 +12,9 @@ namespace {
 
 // Far beyond what any GPU allows, and small enough to add up in 32 bits.
 constexpr u64 kMostBytes = 1 << 28;
+// CUDA's default stack is 1 KiB. Frames here are larger, as they hold the parameters too.
+constexpr u32 kRecursionBytes = 2048;
+constexpr u32 kAllocaBytes = 1024;
 
 std::optional<Special> special_named(const std::string& name) {
   static const std::map<std::string, Special> kSpecials = [] {
@@ -21,6 +24,8 @@ std::optional<Special> special_named(const std::string& name) {
                                                {"%nsmid", Special::Cores},
                                                {"%clock", Special::Clock},
                                                {"%clock64", Special::Clock},
+                                               {"%globaltimer", Special::Nanoseconds},
+                                               {"%globaltimer_lo", Special::Nanoseconds},
                                                {"%lanemask_lt", Special::LanesBelow},
                                                {"%lanemask_le", Special::LanesUpTo},
                                                {"%lanemask_eq", Special::LaneBit},
@@ -52,12 +57,13 @@ bool dispatch(std::initializer_list<std::pair<std::string_view, Decoder>> decode
   return false;
 }
 
-Builder::Builder(const File& file, const std::map<std::string, Variable>& variables, Kernel& kernel,
-                 u32 dynamic_shared_base)
+Builder::Builder(const File& file, const Target& target, const std::map<std::string, Variable>& variables,
+                 Kernel& kernel, Layout layout)
     : file_(file),
+      target_(target),
       variables_(variables),
       kernel_(kernel),
-      dynamic_shared_base_(dynamic_shared_base),
+      layout_(layout),
       carry_(temporary(kPredicate)) {}
 
 Routine Builder::build(const Function& entry) {
@@ -70,6 +76,13 @@ Routine Builder::build(const Function& entry) {
         .kind = Symbol::Kind::KernelParameter, .address = parameter.offset, .bytes = parameter.bytes};
   }
   for (const std::string& directive : entry.other_directives) refusals_.add({directive}, entry.name);
+  if (layout_.has_stack) {
+    frame_pointer_ = temporary(kWord);
+    alloca_pointer_ = temporary(kDoubleWord);
+    local_top_ = kernel_.resources.local_bytes = kAllocaBytes;
+    emit_copy(frame_pointer_, Operand::immediate(0));
+    emit_copy(alloca_pointer_, Operand::immediate(kAllocaBytes));
+  }
   build_scope(entry.body);
   refusals_.throw_if_any(entry.name);
   const bool ends_by_itself = !routine_.steps.empty() && !routine_.steps.back().exits.falls_through &&
@@ -78,6 +91,8 @@ Routine Builder::build(const Function& entry) {
   guard_ = {};
   if (!ends_by_itself) emit_exit();
   resolve_branches();
+  save_live_registers();
+  if (!reentries_.empty()) kernel_.resources.local_bytes += kRecursionBytes;
   return std::move(routine_);
 }
 
@@ -86,7 +101,8 @@ void Builder::build_scope(const std::vector<Statement>& body) {
   frames_.back().scopes.emplace_back();
   for (const Statement& statement : body) {
     if (statement.kind != Statement::Kind::Label) continue;
-    frames_.back().scopes.back().symbols[statement.name] = {.kind = Symbol::Kind::Label, .address = new_label()};
+    frames_.back().scopes.back().symbols[statement.name] = {
+        .kind = Symbol::Kind::Label, .address = new_label(), .targets = &statement.operands};
   }
   for (const Statement& statement : body) {
     statement_ = &statement;
@@ -105,11 +121,12 @@ void Builder::build_operation(const Statement& statement) {
   try {
     guard_ = {};
     if (statement.guard) guard_ = source(*statement.guard, kPredicate);
+    require_instruction(statement.name, target_);
     Opcode opcode(statement.name);
     const bool known = decode_movement(*this, opcode) || decode_conversion(*this, opcode) ||
                        decode_memory(*this, opcode) || decode_control(*this, opcode) ||
                        decode_comparison(*this, opcode) || decode_async_copy(*this, opcode) ||
-                       decode_matrix(*this, opcode) || decode_arithmetic(*this, opcode);
+                       decode_matrix(*this, opcode) || decode_video(*this, opcode) || decode_arithmetic(*this, opcode);
     if (!known || !opcode.finished()) opcode.refuse();
   } catch (const Unsupported& problem) {
     refusals_.add(problem, describe(file_.source_of(statement)));
@@ -129,13 +146,14 @@ void Builder::declare(const Declaration& variable) {
     Symbol symbol{.kind = Symbol::Kind::Memory,
                   .space = Space::Local,
                   .address = round_up<u64>(local_top_, variable.alignment),
-                  .bytes = variable.bytes()};
+                  .bytes = variable.bytes(),
+                  .frame = frame_pointer_};
     if (variable.space == "param") {
       symbol.kind = Symbol::Kind::CallParameter;
       symbol.operand = temporary(kWord);
     }
-    local_top_ = symbol.address + symbol.bytes;
-    kernel_.resources.local_bytes = std::max<u32>(kernel_.resources.local_bytes, round_up<u64>(local_top_, 4));
+    local_top_ = round_up<u64>(symbol.address + symbol.bytes, 4);
+    kernel_.resources.local_bytes = std::max<u32>(kernel_.resources.local_bytes, local_top_);
     scope.symbols[variable.name] = symbol;
   }
 }
@@ -145,7 +163,7 @@ Symbol Builder::place_shared(const Declaration& variable) {
   if (variable.elements > kMostBytes || used > kMostBytes) fail(variable.name + " is too large");
   if (variable.elements == 0) {
     uses_dynamic_shared = true;
-    shared_offsets_[&variable] = dynamic_shared_base_;
+    shared_offsets_[&variable] = layout_.dynamic_shared_base;
   } else if (!shared_offsets_.contains(&variable)) {
     shared_offsets_[&variable] = round_up(used, variable.alignment);
     used = shared_offsets_[&variable] + variable.bytes();
@@ -173,8 +191,8 @@ std::optional<Symbol> Builder::find(const std::string& name) {
 
 Symbol Builder::symbol(const std::string& name) {
   if (const std::optional<Symbol> found = find(name)) return *found;
-  if (std::ranges::count(file_.functions, name, &Function::name) != 0)
-    throw Unsupported{"the address of the function " + source_name(name)};
+  if (const Address address = file_.address_of_function(name))
+    return {.kind = Symbol::Kind::Memory, .address = address};
   throw Unsupported{fmt::format("'{}', which is not declared or is an unknown special register", name)};
 }
 
@@ -190,7 +208,7 @@ bool Builder::emit_special(const std::string& name, const Operand& value) {
   // What is the same for the whole launch sits in the constant bank, which any instruction can read.
   if (*which < Special::BlockX) {
     emit(read_special, {value}, sources, side_by_side(Unit::Int), Role::Copy);
-  } else if (*which == Special::Clock) {
+  } else if (*which == Special::Clock || *which == Special::Nanoseconds) {
     emit(read_special, {value}, sources, side_by_side(Unit::Int), Role::Ordered);
   } else {
     emit(read_special, {value}, sources, side_by_side(Unit::Special));
@@ -203,7 +221,7 @@ Operand Builder::source(const Term& term, Type type) {
   if (term.kind != Term::Kind::Name) return Operand::immediate(literal_bits(term, type));
   if (term.name == "WARP_SZ") return Operand::immediate(kernel_.warp_size);
   if (special_named(term.name)) {
-    const Operand value = temporary(term.name.ends_with("64") ? kDoubleWord : kWord);
+    const Operand value = temporary(term.name.ends_with("64") || term.name == "%globaltimer" ? kDoubleWord : kWord);
     emit_special(term.name, value);
     return value;
   }
@@ -215,6 +233,12 @@ Operand Builder::source(const Term& term, Type type) {
          {Operand::immediate(static_cast<u64>(Special::ArgumentsAddress)),
           Operand::immediate(found.address + term.value)},
          side_by_side(Unit::Int), Role::Copy);
+    return address;
+  }
+  if (found.frame.is_register()) {
+    const Operand address = temporary(kDoubleWord);
+    emit(lanewise<add<u64>>, {address}, {found.frame, Operand::immediate(found.address + term.value)},
+         side_by_side(Unit::Int));
     return address;
   }
   if (found.kind != Symbol::Kind::Register) return Operand::immediate(found.address + term.value);
@@ -243,13 +267,19 @@ Operand Builder::temporary(Type type) {
 
 Step& Builder::emit(Handler handler, std::vector<Operand> results, std::vector<Operand> sources, Cost cost, Role role) {
   for (Operand& result : results) result.modifiers.preserve = result.kind == Operand::Kind::Scalar;
-  Instruction instruction{.handler = handler,
-                          .results = std::move(results),
-                          .sources = std::move(sources),
-                          .guard = guard_,
-                          .text = statement_->text,
-                          .source = file_.source_of(*statement_)};
-  return routine_.steps.emplace_back(Step{std::move(instruction), std::move(cost), role});
+  return add_step({{handler, std::move(results), std::move(sources)}, std::move(cost), role});
+}
+
+Step& Builder::add_step(Step step) {
+  step.instruction.guard = guard_;
+  step.instruction.text = statement_->text;
+  step.instruction.source = file_.source_of(*statement_);
+  return routine_.steps.emplace_back(std::move(step));
+}
+
+const Operand& Builder::alloca_pointer() {
+  needs_stack = true;
+  return alloca_pointer_;
 }
 
 Step& Builder::emit(const Semantics& semantics, std::vector<Operand> results, std::vector<Operand> sources, Cost cost,
@@ -278,11 +308,13 @@ void Builder::branch_to(u32 label) {
       .falls_through = guard_.kind != Operand::Kind::None, .jumps = true, .target = label};
 }
 
-void Builder::emit_branch(const Term& label) {
-  const std::optional<Symbol> found = find(label.name);
-  if (!found || found->kind != Symbol::Kind::Label) fail("there is no label '" + label.name + "'");
-  branch_to(found->address);
+u32 Builder::label_named(const std::string& name) {
+  const std::optional<Symbol> found = find(name);
+  if (!found || found->kind != Symbol::Kind::Label) fail("there is no label '" + name + "'");
+  return found->address;
 }
+
+void Builder::emit_branch(const Term& label) { branch_to(label_named(label.name)); }
 
 void Builder::emit_exit() {
   // An exit under a guard ends no basic block, but loads must not move above it.
@@ -296,37 +328,6 @@ void Builder::emit_return() {
   } else {
     branch_to(frames_.back().return_label);
   }
-}
-
-void Builder::emit_call(const std::string& name, const std::vector<Term>& results, const std::vector<Term>& arguments) {
-  constexpr size_t kMostSteps = 1 << 20;
-  const auto callee = std::ranges::find(file_.functions, name, &Function::name);
-  if (callee == file_.functions.end())
-    throw Unsupported{name == "vprintf" ? "printf" : "a call to " + source_name(name) + ", which has no body here"};
-  if (std::ranges::count(frames_, &*callee, &Frame::function) != 0)
-    throw Unsupported{"recursion through " + source_name(name)};
-  if (routine_.steps.size() > kMostSteps) throw Unsupported{"calls that expand to over a million instructions"};
-  if (results.size() != callee->results.size() || arguments.size() != callee->parameters.size())
-    fail("the call does not match " + name);
-
-  Frame frame{&*callee, new_label(), {Scope{}}};
-  const auto bind = [&](const std::vector<Declaration>& formal, const std::vector<Term>& actual) {
-    for (size_t at = 0; at < formal.size(); ++at) {
-      if (formal[at].space != "param" || actual[at].kind != Term::Kind::Name)
-        throw Unsupported{"a call that passes registers or literals"};
-      frame.scopes.back().symbols[formal[at].name] = symbol(actual[at].name);
-    }
-  };
-  bind(callee->results, results);
-  bind(callee->parameters, arguments);
-  if (guard_.kind != Operand::Kind::None) {
-    guard_.modifiers.negate = !guard_.modifiers.negate;
-    branch_to(frame.return_label);
-  }
-  frames_.push_back(std::move(frame));
-  build_scope(callee->body);
-  place_label(frames_.back().return_label);
-  frames_.pop_back();
 }
 
 void Builder::resolve_branches() {

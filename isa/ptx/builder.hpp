@@ -4,6 +4,7 @@
 #include <map>
 
 #include "isa/execute/lanewise.hpp"
+#include "isa/ptx/generations.hpp"
 #include "isa/ptx/opcode.hpp"
 #include "isa/ptx/step.hpp"
 
@@ -18,16 +19,26 @@ struct Symbol {
   Space space = Space::Global;
   u64 address = 0;  // Or the label's number.
   u64 bytes = 0;
+  Operand frame{};                             // What a local address is relative to, if there is a stack.
+  const std::vector<Term>* targets = nullptr;  // Of a label that names .branchtargets.
+};
+
+// What is known only once a kernel has been built, so that it may have to be built again.
+struct Layout {
+  u32 dynamic_shared_base = 0;
+  bool has_stack = false;
 };
 
 class Builder {
  public:
-  // Fills in the kernel's shared and local sizes. Dynamic shared memory starts at the given offset.
-  Builder(const File& file, const std::map<std::string, Variable>& variables, Kernel& kernel, u32 dynamic_shared_base);
+  // Fills in the kernel's shared and local sizes.
+  Builder(const File& file, const Target& target, const std::map<std::string, Variable>& variables, Kernel& kernel,
+          Layout layout);
 
   Routine build(const Function& entry);
 
   bool uses_dynamic_shared = false;
+  bool needs_stack = false;
 
   // The operands of the statement being decoded.
   const std::vector<Term>& terms() const { return statement_->operands; }
@@ -38,6 +49,8 @@ class Builder {
 
   Operand temporary(Type type);
   const Operand& carry() const { return carry_; }
+  // Grows down, in a part of local memory that is set aside for it.
+  const Operand& alloca_pointer();
   bool in_kernel_itself() const { return frames_.size() == 1; }
 
   Step& emit(Handler handler, std::vector<Operand> results, std::vector<Operand> sources, Cost cost,
@@ -48,6 +61,7 @@ class Builder {
   // Reads a special register such as %tid.x, if that is what the name is.
   bool emit_special(const std::string& name, const Operand& value);
   void emit_branch(const Term& label);
+  void emit_indexed_branch(const Operand& index, const Term& list);
   void emit_exit();
   void emit_return();
   void emit_call(const std::string& name, const std::vector<Term>& results, const std::vector<Term>& arguments);
@@ -60,10 +74,31 @@ class Builder {
     std::map<std::string, Symbol> symbols;
     std::map<std::string, const Declaration*> ranges;
   };
+  struct Call {
+    std::vector<Symbol> results;
+    std::vector<Symbol> arguments;
+
+    bool fits(const Function& function) const;
+  };
+  // A recursive call.
+  struct Reentry {
+    u32 return_label = 0;
+    u64 frame_start = 0;  // These two are local addresses.
+    u64 saved_at = 0;
+    u32 push = 0;  // The steps that move the frame pointer.
+    u32 pop = 0;
+    u32 first_register = 0;  // The callee's.
+    u32 end_register = 0;
+  };
   struct Frame {
     const Function* function = nullptr;
     u32 return_label = 0;
     std::vector<Scope> scopes;
+    Call call{};
+    u32 entry_label = 0;
+    u64 local_start = 0;
+    Operand return_to{};  // Zero for the first caller, or one more than a place in `reentries`.
+    std::vector<Reentry> reentries{};
   };
 
   void build_scope(const std::vector<Statement>& body);
@@ -74,12 +109,26 @@ class Builder {
   u32 new_label();
   void place_label(u32 label) { labels_[label] = routine_.steps.size(); }
   void branch_to(u32 label);
+  u32 label_named(const std::string& name);
   void resolve_branches();
+  Step& add_step(Step step);
+
+  // In calls.cpp.
+  void branch_if_equal(const Operand& value, u64 wanted, u32 label);
+  u32 skip_unless_guard();
+  std::vector<Operand> read_parameter(const Symbol& parameter);
+  void write_parameter(const Symbol& parameter, const std::vector<Operand>& words);
+  void call_through(const Operand& pointer, const Call& call, u32 past);
+  void call_driver(const std::string& name, const Call& call);
+  void expand(const Function& callee, const Call& call);
+  void reenter(Frame& frame, const Call& call);
+  void save_live_registers();
 
   const File& file_;
+  const Target& target_;
   const std::map<std::string, Variable>& variables_;
   Kernel& kernel_;
-  u32 dynamic_shared_base_;
+  Layout layout_;
 
   Routine routine_;
   Refusals refusals_;
@@ -87,6 +136,9 @@ class Builder {
   std::vector<u32> labels_;
   std::map<const Declaration*, u32> shared_offsets_;
   u64 local_top_ = 0;
+  std::vector<Reentry> reentries_;
+  Operand frame_pointer_;
+  Operand alloca_pointer_;
   Operand carry_;
   Operand guard_;
   const Statement* statement_ = nullptr;
@@ -100,6 +152,7 @@ bool decode_conversion(Builder& builder, Opcode& opcode);
 bool decode_memory(Builder& builder, Opcode& opcode);
 bool decode_async_copy(Builder& builder, Opcode& opcode);
 bool decode_matrix(Builder& builder, Opcode& opcode);
+bool decode_video(Builder& builder, Opcode& opcode);
 bool decode_control(Builder& builder, Opcode& opcode);
 
 using Decoder = void (*)(Builder&, Opcode&);

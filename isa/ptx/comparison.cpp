@@ -1,4 +1,4 @@
-// setp, set and testp.
+// setp, set, testp and slct, and the lop3 that tests its result.
 #include "isa/ptx/builder.hpp"
 #include "isa/semantics/compare.hpp"
 #include "isa/semantics/floating.hpp"
@@ -81,26 +81,21 @@ void emit_predicates(Builder& builder, Opcode& opcode, Type type, const Operand&
   constexpr std::array kCombiners = {maskwise<bit_and<Mask>>, maskwise<bit_or<Mask>>, maskwise<bit_xor<Mask>>};
   const std::optional<u32> combiner = opcode.take_any({"and", "or", "xor"});
   const std::vector<Term>& terms = builder.terms(combiner ? 4 : 3);
-  if (type.is_pair) {
-    if (combiner) opcode.refuse();
-    Opcode again = opcode;
-    emit_comparison(builder, again, type, result, Select::Half0);
-    emit_comparison(builder, opcode, type, opposite, Select::Half1);
-    return;
-  }
   if (!combiner && !opposite.is_register()) {
-    emit_comparison(builder, opcode, type, result);
+    emit_comparison(builder, opcode, type, result, type.is_pair ? Select::Half0 : Select::Whole);
     return;
   }
-  Operand truth = builder.temporary(kPredicate);
+  const Operand truth = builder.temporary(kPredicate);
   const Operand other = builder.temporary(kPredicate);
-  emit_comparison(builder, opcode, type, truth);
+  Operand second = type.is_pair ? builder.temporary(kPredicate) : truth;
+  if (Opcode again = opcode; type.is_pair) emit_comparison(builder, again, type, second, Select::Half1);
+  second.modifiers.negate = !type.is_pair;
+  emit_comparison(builder, opcode, type, truth, type.is_pair ? Select::Half0 : Select::Whole);
   builder.emit(maskwise<copy<Mask>>, {other}, {builder.source(combiner ? terms[3] : Term{.value = 1}, kPredicate)}, {},
                Role::Copy);
   builder.emit(kCombiners.at(combiner.value_or(0)), {result}, {truth, other}, {}, Role::Copy);
-  truth.modifiers.negate = true;
   if (opposite.is_register())
-    builder.emit(kCombiners.at(combiner.value_or(0)), {opposite}, {truth, other}, {}, Role::Copy);
+    builder.emit(kCombiners.at(combiner.value_or(0)), {opposite}, {second, other}, {}, Role::Copy);
 }
 
 void decode_setp(Builder& builder, Opcode& opcode) {
@@ -139,10 +134,47 @@ void decode_testp(Builder& builder, Opcode& opcode) {
                {builder.source(terms[1], type), Operand::immediate(kClasses.at(*test))}, cost_of(type), Role::Compare);
 }
 
+void decode_slct(Builder& builder, Opcode& opcode) {
+  const Type type = opcode.take_type();
+  const Type tested = opcode.take_type();
+  const std::vector<Term>& terms = builder.terms(4);
+  const Operand first = builder.temporary(kPredicate);
+  Operand value = builder.source(terms[3], tested);
+  value.modifiers.flush = opcode.take("ftz");
+  builder.emit(tested.kind == 'f' ? lanewise<less_equal<f32>> : lanewise<less_equal<i32>>, {first}, {Operand{}, value},
+               side_by_side(Unit::Int));
+  builder.emit(type.bits == 64 ? lanewise<choose<u64>> : lanewise<choose<u32>>, {builder.result(terms[0], type)},
+               {builder.source(terms[1], type), builder.source(terms[2], type), first},
+               side_by_side(Unit::Int, type.words()));
+}
+
+template <bool kAnd>
+bool test_word(u32 word, bool other) {
+  return kAnd ? word != 0 && other : word != 0 || other;
+}
+
+bool decode_tested_logic(Builder& builder, Opcode& opcode) {
+  const std::optional<u32> both = opcode.base() == "lop3" ? opcode.take_any({"or", "and"}) : std::nullopt;
+  if (!both || !opcode.take("b32")) return false;
+  const std::vector<Term>& terms = builder.terms(6);
+  if (terms[0].kind != Term::Kind::Pair) builder.fail("expected two results, as in d|p");
+  const Operand word = builder.temporary(kWord);
+  std::vector<Operand> sources;
+  for (const Term& term : std::span(terms).subspan(1, 4)) sources.push_back(builder.source(term, kWord));
+  builder.emit(lanewise<lookup_logic>, {word}, sources, side_by_side(Unit::Int));
+  builder.emit(*both == 1 ? lanewise<test_word<true>> : lanewise<test_word<false>>,
+               {builder.result(terms[0].parts[1], kPredicate)}, {word, builder.source(terms[5], kPredicate)}, {},
+               Role::Copy);
+  builder.emit_copy(builder.result(terms[0].parts[0], kWord), word);
+  return true;
+}
+
 }  // namespace
 
 bool decode_comparison(Builder& builder, Opcode& opcode) {
-  return dispatch({{"setp", decode_setp}, {"set", decode_set}, {"testp", decode_testp}}, builder, opcode);
+  return decode_tested_logic(builder, opcode) ||
+         dispatch({{"slct", decode_slct}, {"setp", decode_setp}, {"set", decode_set}, {"testp", decode_testp}}, builder,
+                  opcode);
 }
 
 }  // namespace heddle::ptx

@@ -29,13 +29,23 @@ void decode_call(Builder& builder, Opcode& opcode) {
   opcode.take("uni");
   std::vector<Term> terms = builder.terms();
   if (terms.empty() || terms[0].kind != Term::Kind::List) terms.insert(terms.begin(), Term{});
-  if (terms.size() > 3) throw Unsupported{"a call through a pointer"};
   terms.resize(3);
-  if (terms[1].name == "__assertfail") {
-    decode_trap(builder, opcode);
-  } else {
-    builder.emit_call(terms[1].name, terms[0].parts, terms[2].parts);
-  }
+  builder.emit_call(terms[1].name, terms[0].parts, terms[2].parts);
+}
+
+void decode_indexed_branch(Builder& builder, Opcode& opcode) {
+  opcode.take("uni");
+  if (!opcode.take("idx")) opcode.refuse();
+  const std::vector<Term>& terms = builder.terms(2);
+  builder.emit_indexed_branch(builder.source(terms[0], kWord), terms[1]);
+}
+
+// The last source names the member lanes.
+Step& emit_among_lanes(Builder& builder, Handler handler, std::vector<Operand> results, std::vector<Operand> sources,
+                       Unit unit) {
+  Step& step = builder.emit(with_members, std::move(results), std::move(sources), side_by_side(unit), Role::Ordered);
+  step.instruction.wrapped = handler;
+  return step;
 }
 
 void decode_barrier(Builder& builder, Opcode& opcode) {
@@ -43,8 +53,7 @@ void decode_barrier(Builder& builder, Opcode& opcode) {
   opcode.take("aligned");
   if (opcode.rest() == "bar.warp.sync") {
     opcode.take_rest();
-    builder.emit(sync_lanes, {}, {builder.source(builder.terms(1)[0], kWord)}, side_by_side(Unit::Control),
-                 Role::Ordered);
+    emit_among_lanes(builder, no_effect, {}, {builder.source(builder.terms(1)[0], kWord)}, Unit::Control);
     return;
   }
   const std::optional<u32> action = opcode.take_any({"sync", "arrive", "red"});
@@ -72,7 +81,11 @@ void decode_barrier(Builder& builder, Opcode& opcode) {
 
 // The forms from before Volta name no member lanes.
 std::pair<const std::vector<Term>&, Operand> terms_and_members(Builder& builder, Opcode& opcode, size_t count) {
-  if (!opcode.take("sync")) return {builder.terms(count), Operand::immediate(~0U)};
+  if (!opcode.take("sync")) {
+    const Operand running = builder.temporary(kWord);
+    builder.emit(read_active_mask, {running}, {}, {}, Role::Ordered);
+    return {builder.terms(count), running};
+  }
   return {builder.terms(count + 1), builder.source(builder.terms().back(), kWord)};
 }
 
@@ -89,10 +102,10 @@ void decode_shuffle(Builder& builder, Opcode& opcode) {
   const std::optional<u32> mode = opcode.take_any({"idx", "up", "down", "bfly"});
   if (!mode || !opcode.take("b32")) opcode.refuse();
   const auto [terms, members] = terms_and_members(builder, opcode, 4);
-  builder.emit(
-      kModes.at(*mode), value_and_predicate(builder, terms[0]),
+  emit_among_lanes(
+      builder, kModes.at(*mode), value_and_predicate(builder, terms[0]),
       {builder.source(terms[1], kWord), builder.source(terms[2], kWord), builder.source(terms[3], kWord), members},
-      side_by_side(Unit::Shared), Role::Ordered);
+      Unit::Shared);
 }
 
 void decode_vote(Builder& builder, Opcode& opcode) {
@@ -101,8 +114,8 @@ void decode_vote(Builder& builder, Opcode& opcode) {
   const Type type = mode == 0U ? kWord : kPredicate;
   if (!mode || !opcode.take(type.name())) opcode.refuse();
   const auto [terms, members] = terms_and_members(builder, opcode, 2);
-  builder.emit(kModes.at(*mode), {builder.result(terms[0], type)}, {builder.source(terms[1], kPredicate), members},
-               side_by_side(Unit::Int), Role::Ordered);
+  emit_among_lanes(builder, kModes.at(*mode), {builder.result(terms[0], type)},
+                   {builder.source(terms[1], kPredicate), members}, Unit::Int);
 }
 
 void decode_match(Builder& builder, Opcode& opcode) {
@@ -110,8 +123,8 @@ void decode_match(Builder& builder, Opcode& opcode) {
   const Type type = opcode.take_type();
   if (!mode) opcode.refuse();
   const auto [terms, members] = terms_and_members(builder, opcode, 2);
-  builder.emit(*mode == 0 ? match_lanes<false> : match_lanes<true>, value_and_predicate(builder, terms[0]),
-               {builder.source(terms[1], type), members}, side_by_side(Unit::Special), Role::Ordered);
+  emit_among_lanes(builder, *mode == 0 ? match_lanes<false> : match_lanes<true>, value_and_predicate(builder, terms[0]),
+                   {builder.source(terms[1], type), members}, Unit::Special);
 }
 
 void decode_redux(Builder& builder, Opcode& opcode) {
@@ -125,9 +138,8 @@ void decode_redux(Builder& builder, Opcode& opcode) {
   const std::optional<u32> operation = opcode.take_any({"add", "and", "or", "xor", "min", "max"});
   if (!operation) opcode.refuse();
   const auto [terms, members] = terms_and_members(builder, opcode, 2);
-  builder
-      .emit(reduce_lanes, {builder.result(terms[0], kWord)}, {builder.source(terms[1], kWord), members},
-            side_by_side(Unit::Special), Role::Ordered)
+  emit_among_lanes(builder, reduce_lanes, {builder.result(terms[0], kWord)}, {builder.source(terms[1], kWord), members},
+                   Unit::Special)
       .instruction.memory.combine = operations.at(*operation);
 }
 
@@ -147,9 +159,11 @@ void decode_sleep(Builder& builder, Opcode& opcode) {
 
 bool decode_control(Builder& builder, Opcode& opcode) {
   return dispatch({{"bra", decode_branch},
+                   {"brx", decode_indexed_branch},
                    {"ret", decode_return},
                    {"exit", decode_exit},
                    {"trap", decode_trap},
+                   {"brkpt", decode_trap},
                    {"call", decode_call},
                    {"bar", decode_barrier},
                    {"barrier", decode_barrier},

@@ -42,11 +42,17 @@ void convert_integers(Builder& builder, Opcode& opcode, Type to, Type from, cons
   }
 }
 
+template <class To, class From>
+u32 round_to_byte(From a) {
+  return round_to<To>(a);
+}
+
 template <class From>
 Semantics float_to_integer(Type to, bool toward_zero) {
   const auto pick = [&]<class To>(To) {
     return toward_zero ? lanewise<truncate_to<To, From>> : lanewise<round_to<To, From>>;
   };
+  if (to.bits == 8) return to.kind == 's' ? lanewise<round_to_byte<i8, From>> : lanewise<round_to_byte<u8, From>>;
   if (to.bits == 16) return to.kind == 's' ? pick(i16{}) : pick(u16{});
   return with_integer(to, pick);
 }
@@ -75,8 +81,8 @@ Step& convert_floats(Builder& builder, Opcode& opcode, Type to, Type from, Opera
     semantics = with_integer(
         from, [&]<class T>(T) { return to.bits == 64 ? lanewise<convert<f64, T>> : lanewise<convert<f32, T>>; });
   } else if (to.kind != 'f') {
-    if (to.bits == 8 || !named) opcode.refuse();
-    const bool toward_zero = rounding == Rounding::TowardZero;
+    if (!named) opcode.refuse();
+    const bool toward_zero = rounding == Rounding::TowardZero && to.bits != 8;
     semantics = from_double ? float_to_integer<f64>(to, toward_zero) : float_to_integer<f32>(to, toward_zero);
     result = extended(result, to);
     if (toward_zero) rounding = Rounding::Nearest;
@@ -105,6 +111,36 @@ Semantics narrowing(bool to_pair, bool from_double) {
   return from_double ? lanewise<in_doubles<copy<f64>, T, f64>> : lanewise<in_doubles<copy<f64>, T, f32>>;
 }
 
+f32 limit_size(f32 a, f32 largest) { return std::fabs(a) > largest ? std::copysign(largest, a) : a; }
+
+void keep_finite(Builder& builder, Type to, std::vector<Operand>& sources) {
+  const u32 largest = to.kind == 'f' ? std::bit_cast<u32>(65504.0F) : (to.kind == 'h' ? 0x7f7f0000 : 0x7f7fe000);
+  for (Operand& source : sources) {
+    const Operand limited = builder.temporary(kWord);
+    builder.emit(lanewise<limit_size>, {limited}, {source, Operand::immediate(largest)}, {}, Role::Copy);
+    source = limited;
+  }
+}
+
+// Two saturated fields, below what is left of `rest`. The width is negative if they are signed.
+u32 pack_fields(i32 high, i32 low, u32 rest, i32 width) {
+  const u32 bits = magnitude(width);
+  const auto most = static_cast<i32>(low_bits(width < 0 ? bits - 1 : bits));
+  const auto field = [&](i32 value) { return std::clamp(value, width < 0 ? ~most : 0, most) & low_bits(bits); };
+  return (u64{rest} << bits | field(high)) << bits | field(low);
+}
+
+void decode_pack(Builder& builder, Opcode& opcode) {
+  constexpr std::array kWidths = {16, -16, 8, -8, 4, -4, 2, -2};
+  const std::optional<u32> type = opcode.take_any({"u16", "s16", "u8", "s8", "u4", "s4", "u2", "s2"});
+  if (!type || !opcode.take("sat") || !opcode.take("s32")) opcode.refuse();
+  const std::vector<Term>& terms = builder.terms(opcode.take("b32") ? 4 : 3);
+  builder.emit(lanewise<pack_fields>, {builder.result(terms[0], kWord)},
+               {builder.source(terms[1], kWord), builder.source(terms[2], kWord),
+                terms.size() == 4 ? builder.source(terms[3], kWord) : Operand{}, Operand::immediate(kWidths.at(*type))},
+               side_by_side(Unit::Int));
+}
+
 // Whatever is not a float or a double becomes one first, for nothing.
 void convert_to_short(Builder& builder, Opcode& opcode, Type to, Type from, Operand result,
                       std::vector<Operand> sources) {
@@ -130,6 +166,10 @@ void convert_to_short(Builder& builder, Opcode& opcode, Type to, Type from, Oper
 u32 round_to_tf32(f32 a) { return std::isnan(a) ? 0x7fffe000 : (std::bit_cast<u32>(a) + 0x1000) & ~0x1fffU; }
 
 void decode_cvt(Builder& builder, Opcode& opcode) {
+  if (opcode.take("pack")) {
+    decode_pack(builder, opcode);
+    return;
+  }
   const Type to = opcode.take_type();
   Type from = opcode.take_type();
   if (to.kind == 'p' || from.kind == 'p' || from.is_pair || builder.terms().size() > (to.is_pair ? 3 : 2))
@@ -146,6 +186,7 @@ void decode_cvt(Builder& builder, Opcode& opcode) {
     sources[0] = widened;
     from = {'f', 32};
   }
+  if (from.name() == "f32" && opcode.take("satfinite")) keep_finite(builder, to, sources);
   if (to.kind == 't') {
     if (!opcode.take("rna")) opcode.refuse();
     builder.emit(lanewise<round_to_tf32>, {result}, sources, side_by_side(Unit::Int, 2));

@@ -11,21 +11,22 @@ namespace {
 bool is_logic(Role role) { return role == Role::And || role == Role::Logic; }
 
 // Whether one machine instruction does both.
-bool fuses(Role producer, Role consumer) {
+bool fuses(Role producer, Role consumer, u32 version) {
   switch (producer) {
-    case Role::Add:                                               // IADD3
-    case Role::Multiply:                                          // IMAD
-    case Role::ShiftLeft: return consumer == Role::Add;           // LEA
-    case Role::FloatMultiply: return consumer == Role::FloatAdd;  // FFMA
-    case Role::Compare: return consumer == Role::PredicateLogic;  // ISETP.AND
-    default: return is_logic(producer) && is_logic(consumer);     // LOP3
+    case Role::Add: return version >= 50 && consumer == Role::Add;                 // IADD3
+    case Role::Multiply: return consumer == Role::Add;                             // IMAD
+    case Role::ShiftLeft: return version >= 20 && consumer == Role::Add;           // LEA
+    case Role::FloatMultiply: return consumer == Role::FloatAdd;                   // FFMA
+    case Role::Compare: return version >= 20 && consumer == Role::PredicateLogic;  // ISETP.AND
+    default: return version >= 50 && is_logic(producer) && is_logic(consumer);     // LOP3
   }
 }
 
 class Costing {
  public:
-  Costing(const Routine& routine, const ControlFlow& flow)
-      : steps_(routine.steps),
+  Costing(const Routine& routine, const ControlFlow& flow, u32 version)
+      : version_(version),
+        steps_(routine.steps),
         flow_(flow),
         writers_(routine.registers.size()),
         readers_(writers_.size()),
@@ -125,7 +126,8 @@ class Costing {
     }
     // Only a product is worth computing again in each of several readers, and nothing is worth moving into a loop.
     const auto absorbs = [&](u32 reader) {
-      return !fused_[reader] && fuses(role, steps_[reader].role) && flow_.block_of[reader] == flow_.block_of[at];
+      return !fused_[reader] && fuses(role, steps_[reader].role, version_) &&
+             flow_.block_of[reader] == flow_.block_of[at];
     };
     const bool scales = role == Role::Multiply || role == Role::ShiftLeft;
     if ((readers.size() > 1 && !scales) || !std::ranges::all_of(readers, absorbs)) return;
@@ -136,6 +138,7 @@ class Costing {
     dissolve(at);
   }
 
+  u32 version_;
   const std::vector<Step>& steps_;
   const ControlFlow& flow_;
   std::vector<std::vector<u32>> writers_;
@@ -145,9 +148,10 @@ class Costing {
 
 }  // namespace
 
-std::vector<Costed> cost_routine(const Routine& routine, const ControlFlow& flow) {
-  std::vector<Costed> costed = Costing(routine, flow).costed;
-  merge_shared_loads(routine, flow, costed);
+std::vector<Costed> cost_routine(const Routine& routine, const ControlFlow& flow, const Target& target) {
+  std::vector<Costed> costed = Costing(routine, flow, target.version).costed;
+  // Tesla reads shared memory a word at a time.
+  if (target.version >= 20) merge_shared_loads(routine, flow, costed);
   return costed;
 }
 

@@ -2,6 +2,7 @@
 // into addresses, and neighbouring shared loads merge. It decides timing only, never what executes.
 #pragma once
 
+#include "isa/program/target.hpp"
 #include "isa/ptx/step.hpp"
 
 namespace heddle::ptx {
@@ -13,6 +14,6 @@ struct Costed {
   u8 merged_bytes = 0;
 };
 
-std::vector<Costed> cost_routine(const Routine& routine, const ControlFlow& flow);
+std::vector<Costed> cost_routine(const Routine& routine, const ControlFlow& flow, const Target& target);
 
 }  // namespace heddle::ptx

@@ -53,6 +53,12 @@ void add_float_rows(ArithmeticTable& table) {
   add_rows(
       table, "f32",
       {
+          {"min.xorsign.abs", {lanewise<of_sizes<float_minimum<f32>, f32>>, side_by_side(Unit::Int)}},
+          {"min.NaN.xorsign.abs",
+           {lanewise<of_sizes<keeping_nan<float_minimum<f32>, f32>, f32>>, side_by_side(Unit::Int)}},
+          {"max.xorsign.abs", {lanewise<of_sizes<float_maximum<f32>, f32>>, side_by_side(Unit::Int)}},
+          {"max.NaN.xorsign.abs",
+           {lanewise<of_sizes<keeping_nan<float_maximum<f32>, f32>, f32>>, side_by_side(Unit::Int)}},
           {"rcp.approx", {lanewise<reciprocal<f32>>, lookup}},
           {"sqrt.approx", {lanewise<square_root<f32>>, lookup}},
           {"rsqrt.approx", {lanewise<reciprocal_root<f32>>, lookup}},

@@ -10,8 +10,9 @@ namespace heddle::ptx {
 // `types` are those of D, A, B and C: "f32.f16.f16.f32".
 MatrixOperation operation_of(const Opcode& opcode, u32 m, u32 n, u32 k, const std::string& types);
 
-// The statement's operands are D, A, B and C. A and B may have spare registers at their ends.
-void emit_product(Builder& builder, const MatrixOperation& operation);
+// The statement's operands are D, A, B and C, and for a sparse A its index and a selector. A and B may have spare
+// registers at their ends.
+Step& emit_product(Builder& builder, const MatrixOperation& operation);
 
 void decode_wmma(Builder& builder, Opcode& opcode);
 

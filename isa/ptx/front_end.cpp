@@ -6,15 +6,12 @@
 #include "isa/ptx/allocation.hpp"
 #include "isa/ptx/builder.hpp"
 #include "isa/ptx/costing.hpp"
+#include "isa/ptx/generations.hpp"
 #include "isa/ptx/hoisting.hpp"
 #include "isa/support/error.hpp"
 
 namespace heddle::ptx {
 namespace {
-
-constexpr u32 kMachineInstructionBytes = 16;
-// The stack pointer, and room for what the assembler adds.
-constexpr u32 kSpareRegisters = 4;
 
 // A warp need not wait for an atomic whose result nothing reads.
 void drop_unused_atomic_results(Routine& routine) {
@@ -31,38 +28,42 @@ void drop_unused_atomic_results(Routine& routine) {
 
 // One order of the instructions, with its cost.
 struct Schedule {
-  Schedule(const Routine& original, u32 early_words)
-      : routine(hoist_loads(original, early_words)), flow(routine.flow()), costed(cost_routine(routine, flow)) {
+  Schedule(const Routine& original, const Target& target, u32 early_words)
+      : routine(hoist_loads(original, early_words)), flow(routine.flow()), costed(cost_routine(routine, flow, target)) {
     std::vector<Usage> usages;
     std::ranges::transform(costed, std::back_inserter(usages), &Costed::usage);
-    placement = place_registers(routine.registers, usages, flow);
+    std::vector<VirtualRegister> real = routine.registers;
+    for (VirtualRegister& one : real) one.words = one.is_short_address ? 1 : one.words;
+    placement = place_registers(real, usages, flow);
+    // The stack pointer, and room for what the assembler adds. Tesla has no stack.
+    registers = placement.most_live_words + (target.version < 20 ? 1 : 4);
   }
-
-  u32 registers() const { return placement.most_live_words + kSpareRegisters; }
 
   Routine routine;
   ControlFlow flow;
   std::vector<Costed> costed;
   Placement placement;
+  u32 registers;
 };
 
-// The real assembler starts fewer loads early if that keeps a kernel within the 32 registers of full occupancy.
-Schedule choose_schedule(const Routine& routine) {
-  constexpr u32 kEarlyWords = 16;
-  constexpr u32 kFullOccupancy = 32;
-  Schedule eager(routine, kEarlyWords);
-  if (eager.registers() <= kFullOccupancy || eager.registers() > kFullOccupancy + kEarlyWords) return eager;
-  for (const u32 early_words : {12, 8, 4}) {
-    if (Schedule lean(routine, early_words); lean.registers() <= kFullOccupancy) return lean;
+// The real assembler starts fewer loads early if that keeps a kernel within the registers of full occupancy.
+Schedule choose_schedule(const Routine& routine, const Target& target) {
+  const u32 full_occupancy = target.version < 20 ? 16 : (target.version < 30 ? 20 : 32);
+  const u32 most_early = full_occupancy / 2;
+  Schedule eager(routine, target, most_early);
+  if (eager.registers <= full_occupancy || eager.registers > full_occupancy + most_early) return eager;
+  for (const u32 quarters : {3, 2, 1}) {
+    if (Schedule lean(routine, target, most_early * quarters / 4); lean.registers <= full_occupancy) return lean;
   }
   return eager;
 }
 
-void add_timing(Schedule& schedule, Kernel& kernel) {
+void add_timing(Schedule& schedule, const Target& target, Kernel& kernel) {
+  const u32 instruction_bytes = target.version < 70 ? 8 : 16;
   Routine& routine = schedule.routine;
   const std::vector<Costed>& costed = schedule.costed;
   const Placement& placement = schedule.placement;
-  kernel.resources.vector_registers = schedule.registers();
+  kernel.resources.vector_registers = schedule.registers;
   kernel.vector_slots = placement.vector_words;
   kernel.slots = placement.vector_words + placement.predicates;
   if (kernel.slots > std::numeric_limits<Slot>::max()) throw InputError("the kernel has too many live registers");
@@ -81,12 +82,13 @@ void add_timing(Schedule& schedule, Kernel& kernel) {
       TimingOp op = routine.steps[at].waits;
       op.unit = cost.units[place];
       op.passes = cost.passes;
+      op.only_multiplies = op.unit == Unit::Fp32 && routine.steps[at].instruction.text.starts_with("mul.");
       op.merged_bytes = merged_bytes;
       op.code_offset = kernel.code_bytes;
       op.reads = slots_of(cost.chained && place > 0 ? usage.writes : usage.reads);
       if (cost.chained || place + 1 == cost.units.size()) op.writes = slots_of(usage.writes);
       kernel.add_op(routine.steps[at].instruction, std::move(op));
-      kernel.code_bytes += kMachineInstructionBytes;
+      kernel.code_bytes += instruction_bytes;
     }
   }
 }
@@ -115,7 +117,8 @@ void add_code(Routine& routine, const ControlFlow& flow, Kernel& kernel) {
 
 class PtxModule final : public Module {
  public:
-  PtxModule(File file, DeviceMemory& memory) : file_(std::move(file)), memory_(memory) {
+  PtxModule(File file, const Target& target, DeviceMemory& memory)
+      : file_(std::move(file)), target_(target), memory_(memory) {
     for (const Declaration& variable : file_.variables) {
       if (variable.space == "shared") continue;
       // Maths libraries read their tables in whole vectors, past the last element.
@@ -141,12 +144,10 @@ class PtxModule final : public Module {
   void initialise(const Declaration& variable) {
     std::byte* into = memory_.view(variables_[variable.name].address, variable.bytes()).data();
     for (const Term& term : variable.initialiser) {
-      const bool is_address = term.kind == Term::Kind::Name;
-      if (is_address && !variables_.contains(term.name)) {
-        throw InputError("{}: {} holds the address of {}; function pointers are not supported", file_.name,
-                         source_name(variable.name), source_name(term.name));
-      }
-      const u64 bits = is_address ? variables_[term.name].address + term.value : literal_bits(term, variable.type);
+      u64 bits = literal_bits(term, variable.type);
+      if (term.kind == Term::Kind::Name)
+        bits = variables_.contains(term.name) ? variables_[term.name].address + term.value
+                                              : file_.address_of_function(term.name);
       std::memcpy(into, &bits, variable.type.bytes());
       into += variable.type.bytes();
     }
@@ -169,18 +170,21 @@ class PtxModule final : public Module {
   void decode(Kernel& kernel) override {
     constexpr u32 kDynamicSharedAlignment = 16;
     const Function& entry = *std::ranges::find(file_.functions, kernel.symbol, &Function::name);
-    Builder builder(file_, variables_, kernel, 0);
+    Builder builder(file_, target_, variables_, kernel, {});
     Routine routine = builder.build(entry);
-    // Dynamic shared memory follows the static, whose size is known only now.
-    if (builder.uses_dynamic_shared && kernel.resources.shared_bytes != 0) {
-      const u32 base = round_up(kernel.resources.shared_bytes, kDynamicSharedAlignment);
+    // Dynamic shared memory follows the static.
+    const Layout layout{
+        builder.uses_dynamic_shared ? round_up(kernel.resources.shared_bytes, kDynamicSharedAlignment) : 0,
+        builder.needs_stack};
+    if (layout.dynamic_shared_base != 0 || layout.has_stack) {
       kernel.resources = {};
-      routine = Builder(file_, variables_, kernel, base).build(entry);
-      kernel.resources.shared_bytes = base;
+      routine = Builder(file_, target_, variables_, kernel, layout).build(entry);
+      kernel.resources.shared_bytes = std::max(kernel.resources.shared_bytes, layout.dynamic_shared_base);
     }
     drop_unused_atomic_results(routine);
-    Schedule schedule = choose_schedule(routine);
-    add_timing(schedule, kernel);
+    adapt_costs(routine, target_);
+    Schedule schedule = choose_schedule(routine, target_);
+    add_timing(schedule, target_, kernel);
     add_code(schedule.routine, schedule.flow, kernel);
 
     kernel.code_address = memory_.allocate("the kernel's code", kernel.code_bytes);
@@ -193,13 +197,15 @@ class PtxModule final : public Module {
   }
 
   File file_;
+  const Target& target_;
   DeviceMemory& memory_;
 };
 
 }  // namespace
 
-std::unique_ptr<Module> load(const std::string& text, const std::string& file_name, DeviceMemory& memory) {
-  return std::make_unique<PtxModule>(parse(text, file_name), memory);
+std::unique_ptr<Module> load(const std::string& text, const std::string& file_name, const Target& target,
+                             DeviceMemory& memory) {
+  return std::make_unique<PtxModule>(parse(text, file_name), target, memory);
 }
 
 }  // namespace heddle::ptx

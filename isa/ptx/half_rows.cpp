@@ -36,6 +36,10 @@ void add_rows_of(const Rows<T>& rows) {
   rows.template add<float_maximum<f64>, T, T>("max");
   rows.template add<keeping_nan<float_minimum<f64>, f64>, T, T>("min.NaN");
   rows.template add<keeping_nan<float_maximum<f64>, f64>, T, T>("max.NaN");
+  rows.template add<of_sizes<float_minimum<f64>, f64>, T, T>("min.xorsign.abs");
+  rows.template add<of_sizes<keeping_nan<float_minimum<f64>, f64>, f64>, T, T>("min.NaN.xorsign.abs");
+  rows.template add<of_sizes<float_maximum<f64>, f64>, T, T>("max.xorsign.abs");
+  rows.template add<of_sizes<keeping_nan<float_maximum<f64>, f64>, f64>, T, T>("max.NaN.xorsign.abs");
   rows.template add<power_of_two, T>("ex2.approx", Unit::Transcendental);
   rows.template add<hyperbolic_tangent, T>("tanh.approx", Unit::Transcendental);
 }

@@ -25,6 +25,11 @@ T multiply_24_middle_add(T a, T b, T c) {
   return add(multiply_24_middle(a, b), c);
 }
 
+template <auto kProduct>
+i32 add_product_saturating(i32 a, i32 b, i32 c) {
+  return add_saturating(kProduct(a, b), c);
+}
+
 // Two halves of `a` with two bytes of `b`, from bit `kFirst`.
 template <class A, class B, u32 kFirst>
 u32 dot_halves_and_bytes(u32 a, u32 b, u32 sum) {
@@ -121,6 +126,10 @@ void add_integer_rows(ArithmeticTable& table) {
   add_dot_products<i8, u8>(table, "s32.u32");
   add_dot_products<i8, i8>(table, "s32.s32");
   table.insert({
+      {"mad.hi.sat.s32",
+       {lanewise<add_product_saturating<multiply_high<i32>>>, chain({{Unit::IntMultiply, 1}, {Unit::Int, 3}})}},
+      {"mad24.hi.sat.s32",
+       {lanewise<add_product_saturating<multiply_24_middle<i32>>>, chain({{Unit::IntMultiply, 1}, {Unit::Int, 3}})}},
       {"add.sat.s32", {lanewise<add_saturating<i32>>, chain({{Unit::Int, 3}})}},
       {"sub.sat.s32", {lanewise<subtract_saturating<i32>>, chain({{Unit::Int, 3}})}},
   });

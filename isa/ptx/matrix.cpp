@@ -1,4 +1,4 @@
-// mma.sync and ldmatrix.
+// mma.sync, dense and sparse; ldmatrix and movmatrix.
 #include <regex>
 
 #include "isa/ptx/fragments.hpp"
@@ -7,26 +7,85 @@
 namespace heddle::ptx {
 namespace {
 
+// Volta's m8n8k4 on halves is four products. Each has a quad of lanes in both halves of the warp.
+void place_by_quad_pairs(MatrixOperation& operation, bool a_by_rows, bool b_by_rows) {
+  operation.blocks = 4;
+  const auto fill = [](MatrixOperand& matrix, u32 rows, u32 columns, const auto& spot_of) {
+    matrix.places.resize(size_t{4} * rows * columns);
+    matrix.registers = rows * columns / 8 / per_register(matrix);
+    for (u8 lane = 0; lane < 32; ++lane) {
+      for (u8 item = 0; item < rows * columns / 8; ++item) {
+        const auto [row, column] = spot_of(lane % 4U, lane / 16U * 4, u32{item});
+        matrix.places[(lane / 4 % 4 * rows + row) * columns + column] = {lane, item};
+      }
+    }
+  };
+  fill(operation.a, 8, 4, [&](u32 lane, u32 upper, u32 item) {
+    return a_by_rows ? std::pair(lane + upper, item) : std::pair(item + upper, lane);
+  });
+  fill(operation.b, 4, 8, [&](u32 lane, u32 upper, u32 item) {
+    return b_by_rows ? std::pair(lane, item + upper) : std::pair(item, lane + upper);
+  });
+  for (MatrixOperand* sums : {&operation.c, &operation.d}) {
+    fill(*sums, 8, 8, [&](u32 lane, u32 upper, u32 item) {
+      if (sums->type == MatrixType::F16) return std::pair(lane + upper, item);
+      return std::pair((lane & 1) + (item & 2) + upper, (item & 4) + (lane & 2) + (item & 1));
+    });
+  }
+}
+
+// A holds half of its columns. One, two or all four lanes of each group, chosen by `selector`, say which.
+void make_sparse(MatrixOperation& operation, const MatrixOperation& halved, u32 selector) {
+  operation.a = halved.a;
+  operation.index_bits = bits_of(operation.a.type) < 16 ? 8 : 16;
+  const u32 fields = halved.k * bits_of(operation.a.type) / operation.index_bits;
+  const u32 first_lane = selector * (fields / 8) % 4;
+  operation.index = {MatrixType::U2, 1};
+  for (u32 at = 0; at < operation.m * fields; ++at) {
+    const u32 row = at / fields;
+    const u32 field = at % fields;
+    const auto [lane, item] = operation.index_bits == 16 ? std::pair(field / 8, field % 8 + row / 8 * 8)
+                                                         : std::pair(field / 16 * 2 + row / 8, field % 16);
+    operation.index.places.push_back({static_cast<u8>(row % 8 * 4 + first_lane + lane), static_cast<u8>(item)});
+  }
+}
+
 void decode_mma(Builder& builder, Opcode& opcode) {
-  static const std::regex kForm(R"(mma\.sync\.aligned\.m(8|16)n8k(4|8|16|32|64)\.row\.col\.(\w+\.\w+\.\w+\.\w+))");
+  static const std::regex kForm(
+      R"(mma\.sync\.aligned\.m(8|16)n8k(\d{1,3})\.(row|col)\.(row|col)\.(\w+\.\w+\.\w+\.\w+))");
   const bool saturates = opcode.take("satfinite");
-  opcode.take("rn");
+  const bool is_sparse = opcode.take_any({"sp", "sp::ordered_metadata"}).has_value();
+  const bool counts_differences = opcode.take("popc") && opcode.take_any({"and", "xor"}) == 1U;
+  const std::optional<u32> rounding = opcode.take_any({"rn", "rz", "rm", "rp"});
   const std::string form = opcode.rest();
   std::smatch parts;
   if (!std::regex_match(form, parts, kForm)) opcode.refuse();
-  MatrixOperation operation = operation_of(opcode, std::stoul(parts.str(1)), 8, std::stoul(parts.str(2)), parts.str(3));
+  const u32 depth = std::stoul(parts.str(2));
+  const bool by_quad_pairs = parts.str(1) == "8" && depth == 4 && parts.str(5).find(".f16.f16.") == 3;
+  const auto of_depth = [&](u32 k) { return operation_of(opcode, std::stoul(parts.str(1)), 8, k, parts.str(5)); };
+  MatrixOperation operation = of_depth(by_quad_pairs ? 8 : depth);
+  const u32 row_bits = operation.k * bits_of(operation.a.type) / (is_sparse ? 2 : 1);
+  if (by_quad_pairs) {
+    operation.k = depth;
+    place_by_quad_pairs(operation, parts.str(3) == "row", parts.str(4) == "row");
+  } else if ((row_bits != 128 && row_bits != 256) || parts.str(3) != "row" || parts.str(4) != "col") {
+    opcode.refuse();
+  }
+  if (is_sparse) make_sparse(operation, of_depth(depth / 2), builder.terms(6)[5].value);
   operation.saturates = saturates;
-  // Volta's m8n8k4 on halves works in another way, by quad pairs.
-  const u32 row_bits = operation.k * bits_of(operation.a.type);
-  if (row_bits != 128 && row_bits != 256) opcode.refuse();
+  operation.counts_differences = counts_differences;
   opcode.take_rest();
-  emit_product(builder, operation);
+  emit_product(builder, operation).instruction.rounding = static_cast<Rounding>(rounding.value_or(0));
+}
+
+void take_eight_by_eight(Opcode& opcode) {
+  if (!opcode.take("sync") || !opcode.take("aligned") || !opcode.take("m8n8") || !opcode.take("b16")) opcode.refuse();
 }
 
 void decode_ldmatrix(Builder& builder, Opcode& opcode) {
   const std::optional<u32> count_log2 = opcode.take_any({"x1", "x2", "x4"});
-  if (!count_log2 || !opcode.take("sync") || !opcode.take("aligned") || !opcode.take("m8n8") || !opcode.take("b16"))
-    opcode.refuse();
+  if (!count_log2) opcode.refuse();
+  take_eight_by_eight(opcode);
   const std::vector<Term>& terms = builder.terms(2);
   const Place place = place_of(builder, opcode, terms[1]);
   std::vector<Operand> results;
@@ -38,10 +97,20 @@ void decode_ldmatrix(Builder& builder, Opcode& opcode) {
       .instruction.memory = {.space = place.space, .elements = 4, .must_align = true, .offset = place.offset};
 }
 
+void decode_movmatrix(Builder& builder, Opcode& opcode) {
+  take_eight_by_eight(opcode);
+  if (!opcode.take("trans")) opcode.refuse();
+  const std::vector<Term>& terms = builder.terms(2);
+  builder.emit(transpose_matrix, {builder.result(terms[0], kWord)}, {builder.source(terms[1], kWord)},
+               side_by_side(Unit::Shared), Role::Ordered);
+}
+
 }  // namespace
 
 bool decode_matrix(Builder& builder, Opcode& opcode) {
-  return dispatch({{"mma", decode_mma}, {"ldmatrix", decode_ldmatrix}, {"wmma", decode_wmma}}, builder, opcode);
+  return dispatch(
+      {{"mma", decode_mma}, {"ldmatrix", decode_ldmatrix}, {"movmatrix", decode_movmatrix}, {"wmma", decode_wmma}},
+      builder, opcode);
 }
 
 }  // namespace heddle::ptx

@@ -150,9 +150,9 @@ void decode_atomic(Builder& builder, Opcode& opcode) {
   if (operation == kOperations.end()) opcode.refuse();
   opcode.take("noftz");
   const bool compares = operation->second == compare_and_swap;
-  const std::vector<Term>& terms = builder.terms(address_at + (compares ? 3 : 2));
+  const std::vector<Term>& terms = builder.terms(address_at + (compares ? 3 : 2) + take_cache_hints(opcode));
   const Place place = place_of(builder, opcode, terms[address_at]);
-  std::vector<Operand> sources = {place.base, {}, builder.source(terms.back(), type)};
+  std::vector<Operand> sources = {place.base, {}, builder.source(terms[address_at + (compares ? 2 : 1)], type)};
   if (compares) sources.push_back(builder.source(terms[address_at + 1], type));
   std::vector<Operand> results;
   if (address_at == 1) results.push_back(builder.result(terms[0], type));
@@ -166,10 +166,11 @@ void decode_atomic(Builder& builder, Opcode& opcode) {
   step.exits.may_poll = true;
 }
 
-// A prefetch is a hint that may be ignored, and a policy matters only to such hints.
+// These are hints that may be ignored, and a policy matters only to such hints.
 void decode_prefetch(Builder& builder, Opcode& opcode) {
   opcode.take_any({"L1", "L2"});
-  const Place place = place_of(builder, opcode, builder.terms(1 + take_cache_hints(opcode))[0]);
+  const size_t operands = opcode.base().starts_with("prefetch") ? 1 : 2;
+  const Place place = place_of(builder, opcode, builder.terms(operands + take_cache_hints(opcode))[0]);
   builder.emit(no_effect, {}, {place.base}, side_by_side(Unit::Memory), Role::Ordered);
 }
 
@@ -180,7 +181,7 @@ void decode_policy(Builder& builder, Opcode& opcode) {
 }
 
 void decode_fence(Builder& builder, Opcode& opcode) {
-  opcode.take_any({"sc", "acq_rel"});
+  opcode.take_any({"sc", "acq_rel", "acquire", "release"});
   const std::optional<u32> scope = opcode.take_any({"cta", "gl", "gpu", "sys"});
   if (!scope) opcode.refuse();
   emit_fence(builder, *scope == 0);
@@ -196,6 +197,8 @@ bool decode_memory(Builder& builder, Opcode& opcode) {
                    {"red", decode_atomic},
                    {"prefetch", decode_prefetch},
                    {"prefetchu", decode_prefetch},
+                   {"applypriority", decode_prefetch},
+                   {"discard", decode_prefetch},
                    {"createpolicy", decode_policy},
                    {"membar", decode_fence},
                    {"fence", decode_fence}},

@@ -64,7 +64,8 @@ void decode_isspacep(Builder& builder, Opcode& opcode) {
 void decode_cvta(Builder& builder, Opcode& opcode) {
   constexpr std::array<Address, 5> kWindows = {kSharedWindow, kLocalWindow};
   const bool from_generic = opcode.take("to");
-  const std::optional<u32> space = opcode.take_any({"shared", "local", "global", "const", "param"});
+  const std::optional<u32> space =
+      opcode.take("shared::cta") ? 0 : opcode.take_any({"shared", "local", "global", "const", "param"});
   if (!space || !opcode.take("u64")) opcode.refuse();
   const std::vector<Term>& terms = builder.terms(2);
   const Operand result = builder.result(terms[0], kDoubleWord);
@@ -77,10 +78,35 @@ void decode_cvta(Builder& builder, Opcode& opcode) {
   }
 }
 
+u64 allocate(u64 top, u32 bytes, u32 alignment) { return (top - bytes) & -u64{alignment}; }
+
+void decode_stack(Builder& builder, Opcode& opcode) {
+  const Type type = opcode.take_type();
+  const Operand top = builder.alloca_pointer();
+  if (opcode.base() == "stackrestore") {
+    builder.emit_copy(top, builder.source(builder.terms(1)[0], type));
+    return;
+  }
+  const bool aligned = builder.terms().size() == 3;
+  const std::vector<Term>& terms = builder.terms(opcode.base() == "stacksave" ? 1 : (aligned ? 3 : 2));
+  if (terms.size() > 1) {
+    builder.emit(lanewise<allocate>, {top},
+                 {top, builder.source(terms[1], type), Operand::immediate(aligned ? terms[2].value : 8)},
+                 chain({{Unit::Int, 2}}));
+  }
+  builder.emit_copy(builder.result(terms[0], type), top);
+}
+
 }  // namespace
 
 bool decode_movement(Builder& builder, Opcode& opcode) {
-  return dispatch({{"mov", decode_mov}, {"cvta", decode_cvta}, {"isspacep", decode_isspacep}}, builder, opcode);
+  return dispatch({{"mov", decode_mov},
+                   {"cvta", decode_cvta},
+                   {"isspacep", decode_isspacep},
+                   {"alloca", decode_stack},
+                   {"stacksave", decode_stack},
+                   {"stackrestore", decode_stack}},
+                  builder, opcode);
 }
 
 }  // namespace heddle::ptx

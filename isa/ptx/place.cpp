@@ -16,6 +16,7 @@ Place place_of(Builder& builder, Opcode& opcode, const Term& address) {
   if (place.symbol.kind == Symbol::Kind::Register) {
     place.base = builder.source({.kind = Term::Kind::Name, .name = address.name}, kWord);
   } else {
+    place.base = place.symbol.frame;
     place.space = place.symbol.space;
     place.offset += static_cast<i64>(place.symbol.address);
   }

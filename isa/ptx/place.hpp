@@ -23,4 +23,8 @@ std::vector<Term> values_in(const Term& term);
 // of operands that they add.
 size_t take_cache_hints(Opcode& opcode);
 
+// In mbarrier.cpp.
+void decode_mbarrier(Builder& builder, Opcode& opcode);
+void emit_arrival(Builder& builder, const Place& place, const Operand& token, const Operand& count, bool drops);
+
 }  // namespace heddle::ptx

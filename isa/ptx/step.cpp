@@ -9,6 +9,22 @@ ControlFlow Routine::flow() const {
   return ControlFlow(std::move(exits));
 }
 
+void Routine::insert(std::map<u32, std::vector<Step>> before) {
+  std::vector<Step> all;
+  std::vector<u32> moved_to;
+  for (Step& step : steps) {
+    moved_to.push_back(all.size());
+    for (Step& added : before[moved_to.size() - 1]) {
+      added.instruction.text = step.instruction.text;
+      added.instruction.source = step.instruction.source;
+      all.push_back(std::move(added));
+    }
+    all.push_back(std::move(step));
+  }
+  for (Step& step : all) step.exits.target = step.exits.jumps ? moved_to[step.exits.target] : 0;
+  steps = std::move(all);
+}
+
 Usage usage_of(const Step& step) {
   const Instruction& instruction = step.instruction;
   Usage usage{.guarded = instruction.guard.is_register()};

@@ -1,6 +1,7 @@
 // A PTX instruction between decoding and register allocation. Its register operands number virtual registers.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "isa/program/control_flow.hpp"
@@ -48,7 +49,7 @@ struct Step {
   Cost cost;
   Role role = Role::Other;
   Exits exits{};
-  TimingOp waits{};  // Only its fields about waiting for memory are set.
+  TimingOp waits{};  // Its unit, passes and registers are set later.
   // A call's argument is kept in local memory here, but in a register on the GPU. This stands for that register.
   Operand hidden_source{};
   Operand hidden_result{};
@@ -57,6 +58,7 @@ struct Step {
 struct VirtualRegister {
   u8 words = 1;
   bool is_predicate = false;
+  bool is_short_address = false;  // The chip would keep only its low word.
 };
 
 struct Routine {
@@ -64,6 +66,8 @@ struct Routine {
   std::vector<VirtualRegister> registers;
 
   ControlFlow flow() const;
+  // Puts steps before those of these numbers, from which they take their text. Branches go to the first of them.
+  void insert(std::map<u32, std::vector<Step>> before);
 };
 
 // The registers that one instruction uses.

@@ -197,8 +197,12 @@ class Parser {
     statement.name = take_name();
     if (tokens_.accept(":")) {
       statement.kind = Statement::Kind::Label;
-      // These lists serve indirect jumps, which are refused by name where they are used.
-      if (at_any({".callprototype", ".branchtargets", ".calltargets"})) skip_past(";");
+      if (tokens_.accept(".branchtargets")) {
+        statement.operands = parse_terms(0);
+        tokens_.expect(";");
+      }
+      // A call's own arguments say which functions it could reach.
+      if (at_any({".callprototype", ".calltargets"})) skip_past(";");
       return statement;
     }
     if (tokens_.peek() != ";") statement.operands = parse_terms(0);
@@ -305,6 +309,12 @@ u64 literal_bits(const Term& term, Type type) {
   if (term.kind == Term::Kind::Integer) real = static_cast<f64>(static_cast<i64>(term.value));
   if (term.kind == Term::Kind::Single) real = std::bit_cast<f32>(static_cast<u32>(term.value));
   return type.bits == 64 ? std::bit_cast<u64>(real) : std::bit_cast<u32>(static_cast<f32>(real));
+}
+
+Address File::address_of_function(const std::string& function) const {
+  constexpr Address kFirst = 0x1000;
+  const auto found = std::ranges::find(functions, function, &Function::name);
+  return found == functions.end() ? 0 : kFirst + 16 * (found - functions.begin());
 }
 
 SourceLine File::source_of(const Statement& statement) const {

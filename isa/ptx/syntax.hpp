@@ -91,6 +91,8 @@ struct File {
   std::vector<Declaration> variables;
   std::vector<Function> functions;  // Those with a body.
 
+  // Stands for the function in a pointer. Zero if the file has no body for it.
+  Address address_of_function(const std::string& function) const;
   // The line that a statement was compiled from, or else its line in this file.
   SourceLine source_of(const Statement& statement) const;
 };

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <regex>
+#include <utility>
 
 #include "isa/execute/memory_ops.hpp"
 #include "isa/ptx/fragments.hpp"
@@ -98,14 +99,20 @@ class Transfer {
   std::map<u32, Operand> lines_;              // The lane's address in each of those rows or columns.
 };
 
-void decode_transfer(Builder& builder, Opcode& opcode, const MatrixOperation& operation, char which, bool by_rows) {
+void decode_transfer(Builder& builder, Opcode& opcode, const MatrixOperation& operation, char which, bool by_rows,
+                     u32 per_byte) {
   const bool stores = which == 'd';
   const bool has_stride = builder.terms().size() == 3;
   const std::vector<Term>& terms = builder.terms(has_stride ? 3 : 2);
   const MatrixOperand& matrix = *std::array{&operation.a, &operation.b, &operation.c, &operation.d}.at(which - 'a');
   const u32 columns = which == 'a' ? operation.k : operation.n;
-  const Operand stride = has_stride ? builder.source(terms[2], kWord)
-                                    : Operand::immediate(by_rows ? columns : matrix.places.size() / columns);
+  Operand stride = has_stride ? builder.source(terms[2], kWord)
+                              : Operand::immediate(by_rows ? columns : matrix.places.size() / columns);
+  if (has_stride && per_byte > 1) {
+    const Operand elements = std::exchange(stride, builder.temporary(kWord));
+    builder.emit(lanewise<shift_right<u32>>, {stride}, {elements, Operand::immediate(lowest_bit(per_byte))},
+                 side_by_side(Unit::Int));
+  }
   const Place place = place_of(builder, opcode, terms[stores ? 0 : 1]);
   const std::vector<Term>& registers = terms[stores ? 1 : 0].parts;
   if (registers.size() < matrix.registers) builder.fail("a matrix has too few registers");
@@ -128,20 +135,23 @@ void decode_transfer(Builder& builder, Opcode& opcode, const MatrixOperation& op
 }  // namespace
 
 void decode_wmma(Builder& builder, Opcode& opcode) {
-  static const std::regex kShape(R"(\.(m(16|32|8)n(16|32|8)k(16|8|4))\b)");
-  static const std::regex kTypes(R"((\.(b?f16|t?f32|f64|[su]8|s32))+$)");
+  static const std::regex kShape(R"(\.(m(16|32|8)n(16|32|8)k(128|32|16|8|4))\b)");
+  static const std::regex kTypes(R"((\.(b?f16|t?f32|f64|[su][48]|b1|s32))+$)");
   const bool saturates = opcode.take("satfinite");
+  const bool counts_differences = opcode.take("popc") && opcode.take_any({"and", "xor"}) == 1U;
+  const std::optional<u32> rounding = opcode.take_any({"rn", "rz", "rm", "rp"});
   const std::string form = opcode.rest();
   std::smatch shape;
   std::smatch found;
   if (!std::regex_search(form, shape, kShape) || !std::regex_search(form, found, kTypes) || !opcode.take("sync"))
     opcode.refuse();
-  for (const char* modifier : {"aligned", "rn"}) opcode.take(modifier);
+  opcode.take("aligned");
   opcode.take(shape.str(1));
   const std::vector<std::string> names = split(found.str(), '.');
   for (const std::string& name : names) opcode.take(name);
-  const auto with_types = [&](const std::string& types) {
-    return operation_of(opcode, std::stoul(shape.str(2)), std::stoul(shape.str(3)), std::stoul(shape.str(4)), types);
+  const auto with_types = [&](const std::string& types, u32 per_byte = 1) {
+    return operation_of(opcode, std::stoul(shape.str(2)), std::stoul(shape.str(3)), std::stoul(shape.str(4)) / per_byte,
+                        types);
   };
 
   const bool by_rows = opcode.take_any({"row", "col"}) == 0U;
@@ -151,14 +161,18 @@ void decode_wmma(Builder& builder, Opcode& opcode) {
     MatrixOperation operation = with_types(names.size() == 2 ? names[0] + ".f16.f16." + names[1] : join(names, "."));
     if (saturates && operation.d.type != MatrixType::I32) opcode.refuse();
     operation.saturates = saturates;
-    emit_product(builder, operation);
+    operation.counts_differences = counts_differences;
+    emit_product(builder, operation).instruction.rounding = static_cast<Rounding>(rounding.value_or(0));
     return;
   }
   const std::optional<u32> which = opcode.take_any({"a", "b", "c", "d"});
   if (!which || !opcode.take(*which == 3 ? "store" : "load")) opcode.refuse();
-  const std::string types =
-      *which < 2 ? fmt::format("f32.{0}.{0}.f32", names[0]) : fmt::format("{0}.f32.f32.{0}", names[0]);
-  decode_transfer(builder, opcode, with_types(types), "abcd"[*which], by_rows);
+  // Elements smaller than a byte lie as bytes would in a shallower matrix.
+  const u32 per_byte = names[0] == "b1" ? 8 : (names[0].ends_with('4') && names[0] != "f64" ? 2 : 1);
+  if (per_byte > 1 && (*which >= 2 || by_rows != (*which == 0))) opcode.refuse();
+  const std::string types = *which < 2 ? fmt::format("f32.{0}.{0}.f32", per_byte > 1 ? "u8" : names[0])
+                                       : fmt::format("{0}.f32.f32.{0}", names[0]);
+  decode_transfer(builder, opcode, with_types(types, per_byte), "abcd"[*which], by_rows, per_byte);
 }
 
 }  // namespace heddle::ptx

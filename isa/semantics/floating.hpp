@@ -51,6 +51,13 @@ T keeping_nan(T a, T b) {
   return std::isunordered(a, b) ? std::numeric_limits<T>::quiet_NaN() : kFunction(a, b);
 }
 
+// The function of the sizes, with the sign that a product would have.
+template <auto kFunction, class T>
+T of_sizes(T a, T b) {
+  const T size = kFunction(std::fabs(a), std::fabs(b));
+  return std::signbit(a) != std::signbit(b) ? -size : size;
+}
+
 template <class T> T scale_by_power(T a, i32 power) { return std::ldexp(a, power); }
 template <class T> T round_current(T a) { return std::nearbyint(a); }
 template <class T> T round_toward_zero(T a) { return std::trunc(a); }

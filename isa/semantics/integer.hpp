@@ -93,13 +93,6 @@ Flagged<T> subtract_with_borrow(T a, T b, bool borrow) {
 template <class T> Flagged<T> add_carry_out(T a, T b) { return add_with_carry(a, b, false); }
 template <class T> Flagged<T> subtract_borrow_out(T a, T b) { return subtract_with_borrow(a, b, false); }
 
-// The sum of the products of eight nibbles, which are signed if T is.
-template <class T>
-u32 dot_nibbles(u32 a, u32 b, u32 sum) {
-  for (u32 at = 0; at < 32; at += 4) sum += (static_cast<T>(a << at) >> 28) * (static_cast<T>(b << at) >> 28);
-  return sum;
-}
-
 // The sum of the products of four bytes or two halves, each of type A in `a` and B in `b`.
 template <class A, class B>
 u32 dot_product(u32 a, u32 b, u32 sum) {

@@ -1,8 +1,8 @@
 #include "isa/support/text.hpp"
 
-#include <llvm/Support/xxhash.h>
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/xxhash.h>
 
 #include <algorithm>
 #include <charconv>

@@ -7,6 +7,7 @@
 #include "isa/support/error.hpp"
 #include "isa/support/text.hpp"
 #include "isa/toolchain/cache.hpp"
+#include "isa/toolchain/containers.hpp"
 
 namespace heddle {
 namespace {
@@ -32,71 +33,82 @@ Arguments link_bitcode(const fs::path& library) {
 }
 
 // Each library may use those after it.
-Arguments amd_libraries(Arguments libraries, const std::string& target, bool fast_math) {
-  append(libraries, {"ocml", "oclc_isa_version_" + target.substr(3), "oclc_daz_opt_off",
-                     fast_math ? "oclc_unsafe_math_on" : "oclc_unsafe_math_off", "oclc_finite_only_off",
-                     "oclc_correctly_rounded_sqrt_on", "oclc_wavefrontsize64_on", "oclc_abi_version_400"});
-  Arguments arguments;
+Arguments amd_arguments(Arguments libraries, const Target& target, const CompileOptions& options, u32 object_version) {
+  // Debian's libraries are older than the newest chips, which they serve as the one before.
+  const std::map<std::string, std::string> stand_ins = {{"gfx942", "gfx940"}, {"gfx1100", "gfx1030"}};
+  const std::string chip = stand_ins.contains(target.name) ? stand_ins.at(target.name) : target.name;
+  const bool wide =
+      !target.is_rdna() || options.warp_size == 64 || std::ranges::count(options.flags, "-mwavefrontsize64") != 0;
+  append(libraries, {"ockl", "ocml", "oclc_isa_version_" + chip.substr(3), "oclc_daz_opt_off",
+                     options.fast_math ? "oclc_unsafe_math_on" : "oclc_unsafe_math_off", "oclc_finite_only_off",
+                     "oclc_correctly_rounded_sqrt_on", wide ? "oclc_wavefrontsize64_on" : "oclc_wavefrontsize64_off",
+                     fmt::format("oclc_abi_version_{}00", object_version)});
+  Arguments arguments = {fmt::format("-mcode-object-version={}", object_version)};
+  if (wide) arguments.emplace_back("-mwavefrontsize64");
   for (const std::string& library : libraries)
     append(arguments, link_bitcode(fs::path(HEDDLE_DEVICE_LIBS) / (library + ".bc")));
   return arguments;
 }
 
-Arguments clang_arguments(const std::string& target, bool fast_math) {
+// No compiler still targets Tesla or Fermi. They get Turing's PTX, and the front end refuses what they lack.
+constexpr u32 kOldestCompiled = 75;
+std::string compiled_target(const Target& target) {
+  return fmt::format("sm_{}", std::max(target.version, kOldestCompiled));
+}
+
+Arguments clang_arguments(const Target& target, const CompileOptions& options) {
   const fs::path prelude = fs::canonical(data_directory() / "prelude");
-  Arguments arguments = {find_clang(),
-                         "-std=c++17",
-                         "-O3",
-                         "-gline-tables-only",
-                         "--cuda-device-only",
-                         "-nogpuinc",
-                         "-nogpulib",
-                         "-w",
-                         "-I",
-                         prelude / "clang",
-                         "-I",
-                         prelude / "hip",
-                         "-include",
-                         "cuda_runtime.h"};
+  Arguments arguments = {find_clang(),         "-std=c++17", "-O3",       "-gline-tables-only",
+                         "--cuda-device-only", "-nogpuinc",  "-nogpulib", "-w"};
+  append(arguments, {"-I", prelude / "clang", "-I", prelude / "hip", "-include", "cuda_runtime.h"});
   // Left to itself, the back end would also fuse the maths library's carefully split products.
-  arguments.emplace_back(fast_math ? "-ffast-math" : "-ffp-contract=fast-honor-pragmas");
-  if (is_nvidia_target(target)) {
+  arguments.emplace_back(options.fast_math ? "-ffast-math" : "-ffp-contract=fast-honor-pragmas");
+  if (target.is_nvidia()) {
     // Naming a folder with no toolkit in it keeps clang from adopting one that is installed.
-    append(arguments, {"-x", "cuda", "--cuda-path=" + prelude.string(), "--cuda-gpu-arch=" + target,
-                       "--cuda-feature=+ptx78", "-S"});
+    append(arguments,
+           {"-x", "cuda", "--cuda-path=" + prelude.string(), "--cuda-gpu-arch=" + compiled_target(target),
+            "--cuda-feature=+ptx78", "-S", "-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", target.version)});
     append(arguments, link_bitcode(HEDDLE_LIBCLC));
     return arguments;
   }
-  append(arguments, {"-x", "hip", "--offload-arch=" + target, "--no-gpu-bundle-output", "-munsafe-fp-atomics", "-c"});
-  append(arguments, amd_libraries({}, target, fast_math));
+  append(arguments,
+         {"-x", "hip", "--offload-arch=" + target.name, "--no-gpu-bundle-output", "-munsafe-fp-atomics", "-c"});
+  append(arguments, amd_arguments({}, target, options, 5));
   return arguments;
 }
 
-Arguments opencl_arguments(const std::string& target, bool fast_math) {
-  Arguments arguments = {find_clang(), "-x", "cl", "-cl-std=CL1.2", "-O3", "-gline-tables-only", "-nogpulib", "-w"};
-  if (fast_math) arguments.emplace_back("-cl-fast-relaxed-math");
-  if (is_nvidia_target(target)) {
-    append(arguments, {"-target", "nvptx64-nvidia-nvcl", "-march=" + target, "-Xclang", "-target-feature", "-Xclang",
-                       "+ptx78", "-S"});
+Arguments opencl_arguments(const Target& target, const CompileOptions& options) {
+  Arguments arguments = {find_clang(), "-x",
+                         "cl",         "-cl-std=CL1.2",
+                         "-O3",        "-gline-tables-only",
+                         "-nogpulib",  "-w",
+                         "-include",   fs::canonical(data_directory() / "prelude" / "opencl.h")};
+  if (options.fast_math) arguments.emplace_back("-cl-fast-relaxed-math");
+  if (target.is_nvidia()) {
+    append(arguments, {"-target", "nvptx64-nvidia-nvcl", "-march=" + compiled_target(target), "-Xclang",
+                       "-target-feature", "-Xclang", "+ptx78", "-S"});
+    // Without the extension, OpenCL takes 0.5 to be a float.
+    if (target.version < 13) append(arguments, {"-Xclang", "-cl-ext=-cl_khr_fp64,-__opencl_c_fp64"});
     append(arguments, link_bitcode(HEDDLE_LIBCLC));
   } else {
     // The libraries read the launch's shape where version 4 of the code object has it.
-    append(arguments, {"-target", "amdgcn-amd-amdhsa", "-mcpu=" + target, "-mcode-object-version=4"});
-    append(arguments, amd_libraries({"opencl", "ockl"}, target, fast_math));
+    append(arguments, {"-target", "amdgcn-amd-amdhsa", "-mcpu=" + target.name});
+    append(arguments, amd_arguments({"opencl"}, target, options, 4));
   }
   return arguments;
 }
 
 // The path of nvcc, if that is what should compile.
-std::optional<std::string> chosen_nvcc(const std::string& target, const std::string& choice) {
+std::optional<std::string> chosen_nvcc(const Target& target, const std::string& choice) {
   if (choice != "auto" && choice != "clang" && choice != "nvcc")
     throw InputError("the compiler cannot be '{}'; the choices are auto, clang, nvcc", choice);
-  if (choice != "clang" && is_nvidia_target(target)) {
+  const bool is_able = target.is_nvidia() && target.version >= kOldestCompiled;
+  if (choice != "clang" && is_able) {
     if (const auto nvcc = llvm::sys::findProgramByName("nvcc")) return *nvcc;
   }
   if (choice != "nvcc") return std::nullopt;
   throw InputError("the compiler is set to nvcc, which {}",
-                   is_nvidia_target(target) ? "is not on the PATH" : "cannot compile for " + target);
+                   is_able ? "is not on the PATH" : "cannot compile for " + target.name);
 }
 
 // A file that defines the macros, includes the source, and takes the address of each template kernel so that the
@@ -111,56 +123,57 @@ std::string wrapper_around(const fs::path& source, const CompileOptions& options
   return text;
 }
 
-Job source_job(const fs::path& source, const std::string& target, const CompileOptions& options) {
+Job source_job(const fs::path& source, const Target& target, const CompileOptions& options) {
   Job job{.source = source, .wrapper = wrapper_around(source, options), .lists_headers = true};
   if (lower_case(source.extension().string()) == ".cl") {
-    job.arguments = opencl_arguments(target, options.fast_math);
+    job.arguments = opencl_arguments(target, options);
   } else if (const std::optional<std::string> nvcc = chosen_nvcc(target, options.compiler)) {
-    job.arguments = {*nvcc, "-x", "cu", "--expt-relaxed-constexpr", "-arch=" + target, "-ptx", "-lineinfo"};
+    job.arguments = {*nvcc, "-x", "cu", "--expt-relaxed-constexpr", "-arch=" + target.name, "-ptx", "-lineinfo"};
     if (options.fast_math) job.arguments.emplace_back("--use_fast_math");
     job.include_dirs = {fs::canonical(data_directory() / "prelude" / "hip")};
     job.uses_shell = true;
   } else {
-    job.arguments = clang_arguments(target, options.fast_math);
+    job.arguments = clang_arguments(target, options);
   }
   return job;
 }
 
-Job assembly_job(const fs::path& source, const std::string& target) {
-  return {source, {find_clang(), "-target", "amdgcn-amd-amdhsa", "-mcpu=" + target, "-g", "-x", "assembler"}};
+Job assembly_job(const fs::path& source, const Target& target, u32 warp_size) {
+  Job job{source, {find_clang(), "-target", "amdgcn-amd-amdhsa", "-mcpu=" + target.name, "-g", "-x", "assembler"}};
+  if (target.is_rdna() && warp_size == 64) job.arguments.emplace_back("-mwavefrontsize64");
+  return job;
 }
 
 }  // namespace
 
-std::vector<std::string> supported_targets() { return {"sm_75", "sm_80", "sm_86", "sm_90", "gfx908", "gfx90a"}; }
-
-bool is_nvidia_target(const std::string& target) { return target.starts_with("sm_"); }
-
-Binary build(const fs::path& file, const std::string& target, const CompileOptions& options) {
+Binary build(const fs::path& file, const Target& target, const CompileOptions& options) {
   const std::string extension = lower_case(file.extension().string());
   const bool is_source = extension == ".cu" || extension == ".hip" || extension == ".cl";
-  const bool is_code_object = extension == ".hsaco" || extension == ".co";
-  if (!is_source && !is_code_object && extension != ".ptx" && extension != ".s") {
-    throw InputError("{}: a kernel file must end in .cu, .hip, .cl, .ptx, .hsaco, .co or .s", file.string());
+  const bool is_assembly = extension == ".s" || extension == ".amdgcn";
+  std::string content = is_source || is_assembly ? "" : read_file(file);
+  if (std::optional<std::string> unpacked = unpack_for(target, content, file)) return {file, std::move(*unpacked), ""};
+  if (!is_source && !is_assembly && extension != ".ptx" && extension != ".hsaco" && extension != ".co") {
+    throw InputError("{}: a kernel file must end in .cu, .hip, .cl, .ptx, .hsaco, .co or .s, or hold a fat binary",
+                     file.string());
   }
-  if (!is_source && (extension == ".ptx") != is_nvidia_target(target)) {
+  if (!is_source && (extension == ".ptx") != target.is_nvidia()) {
     throw InputError("{} is {} code, which cannot run on {}", file.string(), extension == ".ptx" ? "NVIDIA" : "AMD",
-                     target);
+                     target.name);
   }
-  std::string content = read_file(file);
-  if (extension == ".ptx" || is_code_object) return {file, std::move(content), ""};
+  if (!is_source && !is_assembly) return {file, std::move(content), ""};
 
-  Job job = is_source ? source_job(fs::absolute(file), target, options) : assembly_job(fs::absolute(file), target);
+  Job job = is_source ? source_job(fs::absolute(file), target, options)
+                      : assembly_job(fs::absolute(file), target, options.warp_size);
   for (const fs::path& folder : options.include_dirs) job.include_dirs.push_back(fs::absolute(folder));
   append(job.arguments, options.flags);
   Binary binary = run_cached(job);
-  binary.file_name = is_nvidia_target(target) ? "the PTX of " + file.string() : file.string();
+  binary.file_name = target.is_nvidia() ? "the PTX of " + file.string() : file.string();
   return binary;
 }
 
-std::unique_ptr<Module> load_module(const Binary& binary, const std::string& target, DeviceMemory& memory) {
-  return is_nvidia_target(target) ? ptx::load(binary.content, binary.file_name, memory)
-                                  : amdgcn::load(binary.content, binary.file_name, target, memory);
+std::unique_ptr<Module> load_module(const Binary& binary, const Target& target, DeviceMemory& memory) {
+  return target.is_nvidia() ? ptx::load(binary.content, binary.file_name, target, memory)
+                            : amdgcn::load(binary.content, binary.file_name, target, memory);
 }
 
 }  // namespace heddle

@@ -7,6 +7,7 @@
 
 #include "isa/execute/device_memory.hpp"
 #include "isa/program/module.hpp"
+#include "isa/program/target.hpp"
 #include "isa/support/files.hpp"
 
 namespace heddle {
@@ -17,6 +18,7 @@ struct CompileOptions {
   std::vector<fs::path> include_dirs{};
   std::vector<std::string> flags{};
   bool fast_math = false;
+  u32 warp_size = 32;                         // Where the target has a choice.
   std::vector<std::string> instantiations{};  // Template kernels, such as "scale<float>", that the file may not use.
 };
 
@@ -26,14 +28,11 @@ struct Binary {
   std::string compiler;  // With its version; empty if the file was loaded as it is.
 };
 
-// Names such as sm_80 and gfx908.
-std::vector<std::string> supported_targets();
-bool is_nvidia_target(const std::string& target);
-Binary build(const fs::path& file, const std::string& target, const CompileOptions& options);
+Binary build(const fs::path& file, const Target& target, const CompileOptions& options);
 // What a real GPU is given: a cubin where ptxas is on the PATH, and otherwise the binary itself.
-Binary machine_code(const Binary& binary, const std::string& target);
+Binary machine_code(const Binary& binary, const Target& target);
 // Of the instructions alone, so that it does not depend on the folder in which they were compiled.
 std::string code_digest(const std::string& content);
-std::unique_ptr<Module> load_module(const Binary& binary, const std::string& target, DeviceMemory& memory);
+std::unique_ptr<Module> load_module(const Binary& binary, const Target& target, DeviceMemory& memory);
 
 }  // namespace heddle

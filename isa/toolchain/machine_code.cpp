@@ -7,13 +7,13 @@
 
 namespace heddle {
 
-Binary machine_code(const Binary& binary, const std::string& target) {
+Binary machine_code(const Binary& binary, const Target& target) {
   const auto ptxas = llvm::sys::findProgramByName("ptxas");
-  if (!is_nvidia_target(target) || !ptxas) return binary;
+  if (!target.is_nvidia() || !ptxas) return binary;
   // Code that uses one chip's own instructions asks for it with an "a".
-  const bool is_specific = binary.content.find(".target " + target + "a") != std::string::npos;
+  const bool is_specific = binary.content.find(".target " + target.name + "a") != std::string::npos;
   return run_cached({.source = binary.file_name,
-                     .arguments = {*ptxas, "-arch=" + target + (is_specific ? "a" : "")},
+                     .arguments = {*ptxas, "-arch=" + target.name + (is_specific ? "a" : "")},
                      .wrapper = binary.content,
                      .reads_source = false});
 }

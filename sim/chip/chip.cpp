@@ -5,19 +5,29 @@ namespace heddle {
 Chip::Chip(const GpuConfig& config, const DeviceMemory& memory, Workers& workers)
     : workers_(workers),
       network_latency_(config.network.latency),
-      window_(std::min(2 * config.network.latency + config.l2.latency, config.dispatch.latency)),
+      window_(
+          std::min(2 * config.network.latency +
+                       std::min(config.l2.latency, config.cluster_cache.size != 0 ? config.cluster_cache.latency : ~0U),
+                   config.dispatch.latency)),
+      cores_per_processor_(config.chip.cores_per_processor),
       map_(config) {
   const ChipConfig& chip = config.chip;
   const u32 group_count = divide_up(chip.cores, chip.cores_per_group);
   for (u32 index = 0; index < group_count; ++index) {
     const u32 first = cores.size();
     for (const auto& core :
-         groups_.emplace_back(config, memory, first, std::min(chip.cores_per_group, chip.cores - first)).cores) {
+         groups_.emplace_back(config, memory, first, std::min(chip.processors_per_group(), chip.processors() - first))
+             .cores) {
       cores.push_back(core.get());
       cluster_of.push_back(index % chip.clusters);
     }
   }
   for (u32 index = 0; index < map_.partitions; ++index) partitions_.emplace_back(config, map_, index);
+}
+
+void Chip::begin_launch(u64 shared_bytes_in_use, u32 warp_size) {
+  for (Core* core : cores) core->begin_launch(shared_bytes_in_use, warp_size);
+  for (Partition& partition : partitions_) partition.begin_launch();
 }
 
 // Partitions run ahead of the cores by the time that a request takes to reach them.
@@ -49,7 +59,8 @@ void Chip::run_groups(Cycles end, std::vector<BlockEnd>& ended_blocks) {
   for (Group* group : busy_groups_) {
     GroupCommons& commons = group->commons;
     for (const auto& core : group->cores) core->resume_after_commit(end);
-    for (const Request& request : commons.outbox) {
+    for (Request& request : commons.outbox) {
+      request.cluster = cluster_of[request.core / cores_per_processor_];
       const AddressMap::Spot spot = map_.partition_of(request.line);
       partitions_[spot.place].deliver(request, spot.address);
     }
@@ -66,7 +77,7 @@ void Chip::run_partitions(Cycles end) {
   }
   workers_.for_each(busy_partitions_.size(), [&](u32 index) { busy_partitions_[index]->run_until(end); });
   for (Partition* partition : busy_partitions_) {
-    for (const Request& response : partition->responses) cores[response.core]->deliver(response);
+    for (const Request& response : partition->responses) cores[response.core / cores_per_processor_]->deliver(response);
     partition->responses.clear();
   }
 }

@@ -19,6 +19,8 @@ class Chip {
   std::vector<Core*> cores;
   std::vector<u32> cluster_of;
 
+  void begin_launch(u64 shared_bytes_in_use, u32 warp_size);
+
   // When the next window would start; kNever if nothing is left to happen.
   Cycles next_time() const;
   // Runs the window from `start`, and appends the blocks that ended in it.
@@ -35,6 +37,7 @@ class Chip {
   Workers& workers_;
   Cycles network_latency_;
   Cycles window_;
+  u32 cores_per_processor_;
   AddressMap map_;
   std::deque<Group> groups_;
   std::deque<Partition> partitions_;

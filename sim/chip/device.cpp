@@ -31,8 +31,10 @@ void Device::enqueue(Launch launch, LaunchOptions options, std::unique_ptr<Block
                       kernel.resources,
                       launch.shared_bytes(),
                       occupancy_of(launch, config_),
-                      options.timed};
-  launch.cores = config_.chip.cores;
+                      options.timed,
+                      kernel.warp_size};
+  launch.clock_mhz = config_.core_mhz;
+  launch.cores = config_.chip.processors();
   launch.independent_threads = config_.core.divergence == "independent";
   launch.upload_arguments(memory_);
   if (!blocks) blocks = std::make_unique<WholeGrid>(launch.grid);
@@ -48,7 +50,8 @@ std::vector<LaunchResult> Device::run(Cycles limit) {
     } else if (!run_timed(queued, limit)) {
       break;
     }
-    queued.result.counters.lane_slots = queued.result.counters.vector_instructions * config_.core.warp_size;
+    queued.result.counters.lane_slots = queued.result.counters.vector_instructions * queued.result.warp_size;
+    if (const auto& host = queued.launch.kernel->host) host->end_launch(queued.launch.print);
     memory_.release(queued.launch.arguments_address);
     results.push_back(std::move(queued.result));
   }

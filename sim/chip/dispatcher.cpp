@@ -11,9 +11,9 @@ Dispatcher::Dispatcher(const GpuConfig& config, Chip& chip, const Launch& launch
       kernel_(*launch.kernel, config),
       clusters_(config.chip.clusters),
       last_end_(start) {
-  for (Core* core : chip.cores) core->begin_launch(occupancy.shared_bytes_in_use);
+  chip.begin_launch(occupancy.shared_bytes_in_use, launch.kernel->warp_size);
   // Every group gets a block before any gets a second, and likewise every core.
-  const u32 group_size = config.chip.cores_per_group;
+  const u32 group_size = config.chip.processors_per_group();
   for (u32 round = 0; round < occupancy.blocks_per_core * group_size && blocks.remaining() != 0; ++round) {
     for (u32 core = round % group_size; core < chip.cores.size(); core += group_size)
       fill_place(core, start + config_.start_cycles);

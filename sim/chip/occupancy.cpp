@@ -13,7 +13,7 @@ void check_shape(const Launch& launch, const GpuConfig& config) {
   const Kernel& kernel = *launch.kernel;
   const Resources& resources = kernel.resources;
   const u64 threads = volume(launch.block);
-  if (kernel.warp_size != config.core.warp_size) {
+  if (!config.target().runs_warps_of(config.core.warp_size)) {
     throw InputError("{}: {} code has warps of {} threads, but core.warp_size is {}", kernel.name, config.chip.target,
                      kernel.warp_size, config.core.warp_size);
   }
@@ -39,19 +39,23 @@ void check_shape(const Launch& launch, const GpuConfig& config) {
 
 Occupancy occupancy_of(const Launch& launch, const GpuConfig& config) {
   check_shape(launch, config);
-  const CoreConfig& core = config.core;
+  // A block is placed on a whole workgroup processor.
+  const u32 pooled = config.chip.cores_per_processor;
+  CoreConfig core = config.core;
+  for (u32* count : {&core.schedulers, &core.max_warps, &core.max_blocks, &core.barriers}) *count *= pooled;
   const RegisterConfig& file = config.registers;
   const Resources& resources = launch.kernel->resources;
   const u32 warps = launch.warps_per_block();
-  const u32 registers_per_lane = file.size / sizeof(u32) / core.warp_size / core.schedulers;
+  const u32 registers_per_lane = file.size * pooled / sizeof(u32) / launch.kernel->warp_size / core.schedulers;
+  // RDNA hands out the same storage at a time to a wave of either size.
+  const u32 granule = config.target().is_rdna() ? divide_up(file.granule * 32, launch.kernel->warp_size) : file.granule;
 
   u32 registers = std::max(resources.vector_registers, 1U);
   if (resources.estimated) {
     const u32 warps_per_scheduler =
         divide_up(warps * std::clamp(resources.min_blocks, 1U, core.max_blocks), core.schedulers);
-    registers = std::max(std::min({registers, file.max_per_thread,
-                                   registers_per_lane / warps_per_scheduler / file.granule * file.granule}),
-                         1U);
+    registers = std::max(
+        std::min({registers, file.max_per_thread, registers_per_lane / warps_per_scheduler / granule * granule}), 1U);
   }
   const u64 shared_bytes = round_up(launch.shared_bytes() + config.shared.reserved_per_block, config.shared.granule);
   const u32 scalars = round_up(resources.scalar_registers, file.scalar_granule);
@@ -66,19 +70,18 @@ Occupancy occupancy_of(const Launch& launch, const GpuConfig& config) {
       {"warps", core.max_warps / warps, count_of(warps, config.terms.warp)},
       {"blocks", warps > 1 ? std::min(core.max_blocks, core.barriers) : core.max_blocks, ""},
       {"registers",
-       registers > file.max_per_thread
-           ? 0
-           : registers_per_lane / round_up(registers, file.granule) * core.schedulers / warps,
+       registers > file.max_per_thread ? 0
+                                       : registers_per_lane / round_up(registers, granule) * core.schedulers / warps,
        fmt::format("{} registers for each of its {} threads", registers, launch.threads_per_block())},
       {"scalar_registers",
        file.scalars == 0 || scalars == 0 ? kNever : file.scalars / scalars * core.schedulers / warps,
        fmt::format("{} scalar registers for each {}", scalars, config.terms.warp)},
-      {"shared", shared_bytes == 0 ? kNever : config.shared.size / shared_bytes,
+      {"shared", shared_bytes == 0 ? kNever : config.shared.size * pooled / shared_bytes,
        fmt::format("{} bytes of {}", with_commas(shared_bytes), config.terms.shared)}};
   const Limit& tightest = *std::ranges::min_element(limits, {}, &Limit::blocks);
   if (tightest.blocks == 0) {
     throw InputError("{}: a block needs {}, which is more than one {} of {} has", launch.kernel->name, tightest.need,
-                     config.terms.core, config.name);
+                     config.processor_term(), config.name);
   }
   const auto blocks = static_cast<u32>(tightest.blocks);
   return {blocks, static_cast<f64>(blocks * warps) / core.max_warps, tightest.name, registers, blocks * shared_bytes};

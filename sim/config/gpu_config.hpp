@@ -1,9 +1,11 @@
-// Everything that describes a GPU. schema.cpp gives each field its key, range and meaning.
+// Everything that describes a GPU. schema.cpp gives each field its key, range and meaning. Optional keys have their
+// defaults here.
 #pragma once
 
 #include <array>
 #include <string>
 
+#include "isa/program/target.hpp"
 #include "isa/program/timing_op.hpp"
 
 namespace heddle {
@@ -16,6 +18,10 @@ struct Terms {
 struct ChipConfig {
   std::string target;
   u32 cores{}, clusters{}, cores_per_group{};
+  u32 cores_per_processor = 1;
+
+  u32 processors() const { return cores / cores_per_processor; }
+  u32 processors_per_group() const { return cores_per_group / cores_per_processor; }
 };
 
 struct DispatchConfig {
@@ -27,6 +33,8 @@ struct CoreConfig {
   u32 warp_size{}, schedulers{}, issue_interval{}, issue_width{}, warps_per_level{};
   std::string scheduler, dependences, divergence;
   u32 max_warps{}, max_blocks{}, barriers{}, max_block_threads{}, barrier_latency{};
+  u32 matrix_fp32_passes = 1;
+  bool spare_multiplier = false;
 };
 
 struct RegisterConfig {
@@ -45,6 +53,8 @@ struct SharedConfig {
   u64 size{}, max_per_block{}, reserved_per_block{}, granule{};
   u32 banks{}, latency{}, queue_cycles{};
   bool pairs_phases{}, in_l1{};
+  u32 pass_cycles = 1;
+  u64 least_carve_out = 0;
 };
 
 struct CacheConfig {
@@ -58,6 +68,7 @@ struct L1Config : CacheConfig {
   f64 bytes_per_cycle{}, lanes_per_cycle{};
   u32 queue{}, miss_queue{};
   bool write_allocate{};
+  std::string coalescing = "sectors";
 };
 
 struct ReadOnlyCacheConfig : CacheConfig {
@@ -68,6 +79,15 @@ struct ReadOnlyCacheConfig : CacheConfig {
 struct NetworkConfig {
   u32 latency{};
   f64 bytes_per_cycle{};
+  bool per_group = false;
+};
+
+struct OuterCacheConfig {
+  u64 size = 0;
+  u32 ways = 16;
+  u32 latency = 1;
+  f64 bytes_per_cycle = 1024;
+  std::string policy = "lru";
 };
 
 struct L2Config : CacheConfig {
@@ -75,6 +95,7 @@ struct L2Config : CacheConfig {
   f64 slices_per_channel{}, bytes_per_cycle{}, atomic_cycles{};
   std::string hash;
   bool merges_atomics{};
+  u32 chiplets = 1;
 };
 
 struct DramConfig {
@@ -99,9 +120,14 @@ struct GpuConfig {
   L1Config l1;
   ReadOnlyCacheConfig constant, instruction;
   NetworkConfig network;
+  OuterCacheConfig cluster_cache;
   L2Config l2;
+  OuterCacheConfig l3;
   DramConfig dram;
 
+  const Target& target() const { return target_named(chip.target); }
+  // What a block is placed on.
+  std::string processor_term() const { return chip.cores_per_processor > 1 ? "WGP" : terms.core; }
   const UnitConfig& unit(Unit which) const { return units[static_cast<size_t>(which)]; }
   f64 cycles_in(f64 nanoseconds) const { return nanoseconds * core_mhz / 1e3; }
   f64 microseconds(Cycles cycles) const { return static_cast<f64>(cycles) / core_mhz; }
@@ -110,6 +136,8 @@ struct GpuConfig {
   // Counting a fused multiply-add as two.
   f64 peak_tflops(Unit which) const {
     const f64 products = which == Unit::Matrix ? 16 : 1;  // Of halves, in a lane's pass.
+    if (which == Unit::Matrix && !target().has_matrix_cores()) return 0;
+    if (which == Unit::Fp64 && target().is_nvidia() && target().version < 13) return 0;
     return 2 * products * unit(which).lanes * core.schedulers * chip.cores * core_mhz / 1e6;
   }
 };

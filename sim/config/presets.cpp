@@ -54,6 +54,7 @@ void derive_counts(GpuConfig& gpu) {
   DramConfig& dram = gpu.dram;
   if (dram.channels == 0) dram.channels = divide_up(dram.bus_bits, dram.channel_bits);
   if (gpu.l2.slices == 0) gpu.l2.slices = static_cast<u32>(std::ceil(dram.channels * gpu.l2.slices_per_channel));
+  gpu.l2.slices = round_up(gpu.l2.slices, gpu.l2.chiplets);
 }
 
 void check_together(const GpuConfig& gpu) {
@@ -65,13 +66,18 @@ void check_together(const GpuConfig& gpu) {
   for (const auto& [name, cache] : caches) {
     const bool sliced = cache == &gpu.l2;
     const u64 least = u64{cache->line_bytes} * cache->ways * (sliced ? gpu.l2.slices : 1);
-    require(cache->size >= least, fmt::format("{0}.size must be at least {1}, for one set of {0}.ways lines{2}", name,
-                                              size_text(least), sliced ? " in each slice" : ""));
+    require(cache->size == 0 || cache->size >= least,
+            fmt::format("{0}.size must be at least {1}, for one set of {0}.ways lines{2}", name, size_text(least),
+                        sliced ? " in each slice" : ""));
     require(cache->sector_bytes <= cache->line_bytes,
             fmt::format("{0}.sector_bytes must not exceed {0}.line_bytes", name));
     require(cache->line_bytes <= gpu.l2.line_bytes, name + ".line_bytes must not exceed l2.line_bytes");
   }
   require(gpu.l2.line_bytes <= gpu.l2.interleave_bytes, "l2.line_bytes must not exceed l2.interleave_bytes");
+  require(
+      gpu.chip.cores % gpu.chip.cores_per_processor == 0 &&
+          gpu.chip.cores_per_group % gpu.chip.cores_per_processor == 0,
+      "chip.cores and chip.cores_per_group must be multiples of chip.cores_per_processor; set that to 1 for any count");
   require(gpu.core.max_warps <= 64 * gpu.core.schedulers,
           "core.max_warps must not exceed 64 for each of core.schedulers");
   require(2 * gpu.dram.refresh_ns <= gpu.dram.refresh_interval_ns,
@@ -106,6 +112,7 @@ GpuConfig load_config(const std::string& gpu, const std::vector<std::string>& ov
     if (std::ranges::count(names, name) == 0) value.fail(fmt::format("unknown key '{}'{}", name, suggest(name, names)));
   }
   for (const Key& key : keys) {
+    if (!values.contains(key.name) && key.is_optional) continue;
     if (!values.contains(key.name))
       throw InputError("{}: the key '{}' is missing; set it, or start the file with `extends:` and a preset",
                        path.string(), key.name);

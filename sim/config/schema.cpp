@@ -1,6 +1,5 @@
 #include "sim/config/schema.hpp"
 
-#include "isa/toolchain/compiler.hpp"
 #include "sim/policy/policies.hpp"
 
 namespace heddle {
@@ -16,6 +15,12 @@ struct Schema {
   void add(const std::string& name, T& field, const Key::Limits& limits, const char* meaning) {
     keys.push_back({name, &field, limits, meaning});
   }
+
+  // For what most chips lack, and for any key that is added after a release.
+  template <class T>
+  void add_optional(const std::string& name, T& field, const Key::Limits& limits, const char* meaning) {
+    keys.push_back({name, &field, limits, meaning, true});
+  }
 };
 
 void add_chip(Schema& schema, GpuConfig& gpu) {
@@ -29,6 +34,8 @@ void add_chip(Schema& schema, GpuConfig& gpu) {
   schema.add("chip.cores", gpu.chip.cores, {1, 4096}, "Enabled SMs or CUs, spread evenly over the clusters");
   schema.add("chip.clusters", gpu.chip.clusters, {1, 4096}, "GPCs or shader engines, each with a block dispatcher");
   schema.add("chip.cores_per_group", gpu.chip.cores_per_group, {1, 16}, "Cores in a TPC, or CUs that share caches");
+  schema.add_optional("chip.cores_per_processor", gpu.chip.cores_per_processor, {1, 4},
+                      "CUs that pool their SIMDs and LDS as a workgroup processor");
   schema.add("dispatch.start_cycles", gpu.dispatch.start_cycles, {},
              "From a launch's start until blocks are dispatched");
   schema.add("dispatch.latency", gpu.dispatch.latency, {1},
@@ -41,7 +48,7 @@ void add_chip(Schema& schema, GpuConfig& gpu) {
 
 void add_core(Schema& schema, GpuConfig& gpu) {
   CoreConfig& core = gpu.core;
-  schema.add("core.warp_size", core.warp_size, {32, 64, true}, "Threads in a warp; the target must agree");
+  schema.add("core.warp_size", core.warp_size, {32, 64, true}, "Threads in a warp; only RDNA has a choice");
   schema.add("core.schedulers", core.schedulers, {1, 32}, "Sub-cores or SIMDs, each with its own warps and pipes");
   schema.add("core.scheduler", core.scheduler, {.choices = Registry<WarpScheduler>::names()},
              "Which ready warp issues");
@@ -57,12 +64,16 @@ void add_core(Schema& schema, GpuConfig& gpu) {
   schema.add("core.barriers", core.barriers, {1, 2048}, "Resident blocks that have more than one warp");
   schema.add("core.max_block_threads", core.max_block_threads, {1, 4096}, "Threads in a block");
   schema.add("core.barrier_latency", core.barrier_latency, {1}, "Cycles from the last arrival until warps go on");
+  schema.add_optional("core.matrix_fp32_passes", core.matrix_fp32_passes, {1, 16},
+                      "How much longer NVIDIA's matrix products take when they sum in FP32");
+  schema.add_optional("core.spare_multiplier", core.spare_multiplier, {},
+                      "Whether the transcendental pipe can also multiply floats");
 
   RegisterConfig& registers = gpu.registers;
   schema.add("registers.size", registers.size, {1024, 64 * kMiB},
              "A core's vector registers, split among its schedulers");
   schema.add("registers.granule", registers.granule, {1, 256},
-             "A thread's registers are rounded up to a multiple of this");
+             "A thread's registers are rounded up to a multiple of this; half in RDNA's waves of 64");
   schema.add("registers.max_per_thread", registers.max_per_thread, {1, 4096}, "Vector registers of one thread");
   schema.add("registers.banks", registers.banks, {1, 64}, "Banks, each giving one operand a cycle");
   schema.add("registers.reuse", registers.reuse, {}, "Whether the previous instruction's operands need no bank");
@@ -92,11 +103,14 @@ void add_core(Schema& schema, GpuConfig& gpu) {
   schema.add("shared.pairs_phases", shared.pairs_phases, {},
              "Whether two phases of a wide access share a pass if they fit");
   schema.add("shared.in_l1", shared.in_l1, {}, "Whether it takes its capacity and bandwidth from the L1");
+  schema.add_optional("shared.least_carve_out", shared.least_carve_out, {0, 64 * kMiB},
+                      "What it takes from the L1 even if unused");
+  schema.add_optional("shared.pass_cycles", shared.pass_cycles, {1, 16}, "Cycles for a pass through the banks");
 }
 
 void add_cache(Schema& schema, const std::string& name, CacheConfig& cache, f64 most_bytes, const char* capacity,
                const char* latency) {
-  schema.add(name + ".size", cache.size, {256, most_bytes}, capacity);
+  schema.add(name + ".size", cache.size, {name == "l1" || name == "l2" ? 0.0 : 256.0, most_bytes}, capacity);
   schema.add(name + ".ways", cache.ways, {1, 64}, "Lines in a set");
   schema.add(name + ".line_bytes", cache.line_bytes, {32, 256, true}, "What a tag covers");
   schema.add(name + ".sector_bytes", cache.sector_bytes, {8, 256, true}, "What a miss fetches");
@@ -107,14 +121,17 @@ void add_cache(Schema& schema, const std::string& name, CacheConfig& cache, f64 
 
 void add_caches(Schema& schema, GpuConfig& gpu) {
   L1Config& l1 = gpu.l1;
-  add_cache(schema, "l1", l1, 64 * kMiB, "Capacity of one L1", "Cycles for a load that hits");
-  schema.add("l1.least_size", l1.least_size, {256, 64 * kMiB}, "Shared memory never shrinks it below this");
+  add_cache(schema, "l1", l1, 64 * kMiB, "Capacity of one L1, which RDNA calls L0; 0 for none",
+            "Cycles for a load that hits");
+  schema.add("l1.least_size", l1.least_size, {0, 64 * kMiB}, "Shared memory never shrinks it below this");
   schema.add("l1.bytes_per_cycle", l1.bytes_per_cycle, {1}, "Data rate; each line also takes at least a cycle");
   schema.add("l1.lanes_per_cycle", l1.lanes_per_cycle, {1, 1024}, "Addresses taken in a cycle");
   schema.add("l1.queue", l1.queue, {1, 4096}, "Instructions that may queue before issue stops");
   schema.add("l1.miss_queue", l1.miss_queue, {1, 65536}, "Requests that may be on their way to or from the L2");
   schema.add("l1.write_allocate", l1.write_allocate, {},
              "Whether a store, which always goes on to the L2, takes a line");
+  schema.add_optional("l1.coalescing", l1.coalescing, {.choices = {"sectors", "segments", "strict"}},
+                      "How lanes share requests; the last two are Tesla's rules for a half-warp");
 
   add_cache(schema, "constant", gpu.constant, 64 * kMiB, "Capacity of a constant or scalar cache",
             "Cycles for a load that hits");
@@ -128,9 +145,10 @@ void add_caches(Schema& schema, GpuConfig& gpu) {
 
   schema.add("network.latency", gpu.network.latency, {1, 1e5}, "Cycles between a core and the L2, each way");
   schema.add("network.bytes_per_cycle", gpu.network.bytes_per_cycle, {0.1}, "Data rate of a core's link, each way");
+  schema.add_optional("network.per_group", gpu.network.per_group, {}, "Whether a group's cores share one link");
 
   L2Config& l2 = gpu.l2;
-  add_cache(schema, "l2", l2, 4 * kGiB, "Capacity of the whole L2", "Cycles inside a slice");
+  add_cache(schema, "l2", l2, 4 * kGiB, "Capacity of the whole L2; 0 for none", "Cycles inside a slice");
   schema.add("l2.slices", l2.slices, {0, 4096}, "0 to follow the number of channels");
   schema.add("l2.slices_per_channel", l2.slices_per_channel, {0.01, 64}, "Used when l2.slices is 0");
   schema.add("l2.interleave_bytes", l2.interleave_bytes, {32, kMiB, true},
@@ -141,6 +159,18 @@ void add_caches(Schema& schema, GpuConfig& gpu) {
              "Data rate of a slice; each request also takes at least a cycle");
   schema.add("l2.atomic_cycles", l2.atomic_cycles, {0, 1e4}, "Time that an atomic holds its slice, for each sector");
   schema.add("l2.merges_atomics", l2.merges_atomics, {}, "Whether a warp's lanes that update one word count once");
+  schema.add_optional("l2.chiplets", l2.chiplets, {1, 64},
+                      "Dies that each have their own part of it; clusters are dealt to them in turn");
+}
+
+void add_outer_cache(Schema& schema, const std::string& name, OuterCacheConfig& cache, const char* capacity,
+                     const char* latency) {
+  schema.add_optional(name + ".size", cache.size, {0, 16 * kGiB}, capacity);
+  schema.add_optional(name + ".ways", cache.ways, {1, 64}, "Lines in a set");
+  schema.add_optional(name + ".latency", cache.latency, {1, 1e5}, latency);
+  schema.add_optional(name + ".bytes_per_cycle", cache.bytes_per_cycle, {1}, "Data rate of all that capacity");
+  schema.add_optional(name + ".policy", cache.policy, {.choices = Registry<ReplacementPolicy>::names()},
+                      "Which line is evicted");
 }
 
 void add_dram(Schema& schema, DramConfig& dram) {
@@ -173,6 +203,11 @@ std::vector<Key> schema_of(GpuConfig& config) {
   add_chip(schema, config);
   add_core(schema, config);
   add_caches(schema, config);
+  add_outer_cache(schema, "cluster_cache", config.cluster_cache,
+                  "Capacity of a cluster's read-only cache, RDNA's L1; 0 for none",
+                  "Cycles for a hit, in place of l2.latency");
+  add_outer_cache(schema, "l3", config.l3, "Capacity of the Infinity Cache; 0 for none",
+                  "Cycles that a hit adds to the L2's");
   add_dram(schema, config.dram);
   return std::move(schema.keys);
 }

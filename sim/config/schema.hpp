@@ -20,6 +20,7 @@ struct Key {
   std::variant<u32*, u64*, f64*, bool*, std::string*> field;  // A u64 is a size in bytes.
   Limits limits;
   std::string meaning;
+  bool is_optional = false;
 
   void set(const Node& value) const;
   // In a form that `set` reads back.

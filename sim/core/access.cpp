@@ -18,9 +18,10 @@ bool Core::fetch(ResidentWarp& resident, Cycles now) {
   const Address address = kernel.code_address + resident.fetched_offset;
   const Address line = address & -Address{config_.instruction.line_bytes};
   const u32 ticket = unfinished_.add({&resident, nullptr, 1, {}, {now, Stall::Fetch}});
-  const Request request{.line = line, .words = bit((address - line) / kWordBytes), .ticket = ticket, .core = number_};
+  const Request request{
+      .line = line, .words = bit((address - line) / kWordBytes), .ticket = ticket, .core = resident.pipes->number};
   const ReadOnlyCache::Result result =
-      instructions_.read(request, kernel.code_address + kernel.code_bytes, network_, now);
+      instructions_.read(request, kernel.code_address + kernel.code_bytes, resident.pipes->network, now);
   if (result == ReadOnlyCache::Result::Miss) ++counters_.instruction_misses;
   if (result != ReadOnlyCache::Result::Hit) return false;
   unfinished_.take(ticket);
@@ -29,9 +30,10 @@ bool Core::fetch(ResidentWarp& resident, Cycles now) {
 
 void Core::access_memory(ResidentWarp& resident, const TimedOp& op, const Instruction& instruction, Cycles now) {
   const Access& access = port_.access;
+  MemoryPipes& pipes = *resident.pipes;
   const Dependences::Numbers numbers = resident.dependences.begin_access(op);
   const Wait end = op.unit == Unit::Shared || access.shared != 0
-                       ? Wait(access_shared(op, instruction, now), Stall::Shared)
+                       ? Wait(access_shared(resident, op, instruction, now), Stall::Shared)
                        : Wait(now + 1, Stall::Memory);
   if ((access.global | access.local | access.constant) == 0) {
     resident.dependences.end_access(op, numbers, end);
@@ -40,62 +42,66 @@ void Core::access_memory(ResidentWarp& resident, const TimedOp& op, const Instru
   const u32 ticket = unfinished_.add(
       {&resident, &op, 0, numbers, {end.until(), access.constant != 0 ? Stall::Constant : Stall::Memory}});
   if (access.constant != 0) {
-    access_constants(ticket, now);
+    access_constants(pipes, ticket, now);
     return;
   }
-  const bool cached = access.kind == Access::Kind::Load && !instruction.memory.bypass_l1;
-  const u64 local_bytes = u64{resident.warp->block->launch->kernel->resources.local_bytes} * config_.core.warp_size;
+  const bool cached = access.kind == Access::Kind::Load && !instruction.memory.bypass_l1 && config_.l1.size != 0;
+  const u64 local_bytes = u64{resident.warp->block->launch->kernel->resources.local_bytes} * resident.warp->lanes();
   const u64 warp_number = number_ * warps_.size() + (&resident - warps_.data());
   const Request pattern{
-      .ticket = ticket, .core = number_, .kind = access.kind, .client = cached ? Client::L1 : Client::Instruction};
+      .ticket = ticket, .core = pipes.number, .kind = access.kind, .client = cached ? Client::L1 : Client::Instruction};
   unfinished_[ticket].requests =
-      load_store_.enqueue(access, kLocalMemoryBase + warp_number * local_bytes, pattern, now);
-  load_store_.run(now);
-  if (load_store_.is_full()) gates_[static_cast<size_t>(Unit::Memory)] = kNever;
+      pipes.load_store.enqueue(access, kLocalMemoryBase + warp_number * local_bytes, pattern, now);
+  pipes.load_store.run(now);
+  if (pipes.load_store.is_full()) pipes.gates[static_cast<size_t>(Unit::Memory)] = kNever;
 }
 
-Cycles Core::access_shared(const TimedOp& op, const Instruction& instruction, Cycles now) {
+Cycles Core::access_shared(const ResidentWarp& resident, const TimedOp& op, const Instruction& instruction,
+                           Cycles now) {
+  MemoryPipes& pipes = *resident.pipes;
   const SharedConfig& shared = config_.shared;
   // A shuffle has no addresses, but crosses the banks' crossbar.
-  const u32 crossing = divide_up(config_.core.warp_size, shared.banks);
+  const u32 crossing = divide_up(resident.warp->lanes(), shared.banks);
   const BankPasses once =
       port_.access.shared != 0 ? count_passes(shared, port_.access, op.merged_bytes) : BankPasses{crossing, crossing};
   const u32 times = instruction.memory.paired ? 2 : 1;
   const u32 passes = times * once.taken;
   counters_.shared_passes += passes;
   counters_.shared_conflicts += passes - times * once.fewest;
-  const Cycles last_pass = shared_path_.reserve(now, passes * kTicksPerCycle) + passes - 1;
-  Cycles& gate = gates_[static_cast<size_t>(Unit::Shared)];
+  const u32 cycles = passes * shared.pass_cycles;
+  const Cycles last_pass = pipes.shared_path.reserve(now, cycles * kTicksPerCycle) + cycles - 1;
+  Cycles& gate = pipes.gates[static_cast<size_t>(Unit::Shared)];
   gate = std::max(gate, last_pass + 1 - std::min<Cycles>(last_pass + 1, shared.queue_cycles));
   return last_pass + shared.latency;
 }
 
 // The cache gives one value a cycle, so lanes that want different ones take turns.
-void Core::access_constants(u32 ticket, Cycles now) {
+void Core::access_constants(MemoryPipes& pipes, u32 ticket, Cycles now) {
   const Access& access = port_.access;
   constant_lines_.clear();
-  coalesce(access, access.constant, config_.constant.line_bytes, {.ticket = ticket, .core = number_}, constant_lines_);
+  coalesce(access, access.constant, config_.constant.line_bytes, {.ticket = ticket, .core = pipes.number},
+           constant_lines_);
   u32 values = count_bits(access.constant);
   for (const Request& request : constant_lines_) values -= std::min<u32>(values - 1, request.repeats);
   const Cycles last_turn = constants_.port.reserve(now, values * kTicksPerCycle) + values - 1;
-  gates_[static_cast<size_t>(Unit::Constant)] = last_turn + 1;
+  pipes.gates[static_cast<size_t>(Unit::Constant)] = last_turn + 1;
 
   unfinished_[ticket].requests = constant_lines_.size();
   counters_.constant_requests += constant_lines_.size();
   for (const Request& request : constant_lines_) {
-    const ReadOnlyCache::Result result = constants_.read(request, kNever, network_, now);
+    const ReadOnlyCache::Result result = constants_.read(request, kNever, pipes.network, now);
     if (result == ReadOnlyCache::Result::Miss) ++counters_.constant_misses;
     if (result == ReadOnlyCache::Result::Hit) request_done(ticket, last_turn + config_.constant.latency);
   }
 }
 
-void Core::receive(Cycles now) {
-  while (network_.next_arrival() <= now) {
-    const Request response = network_.receive(now);
+void Core::receive(MemoryPipes& pipes, Cycles now) {
+  while (pipes.network.next_arrival() <= now) {
+    const Request response = pipes.network.receive(now);
     switch (response.client) {
       case Client::ConstantCache: constants_.receive(response, now); break;
       case Client::InstructionCache: instructions_.receive(response, now); break;
-      default: load_store_.receive(response, now);
+      default: pipes.load_store.receive(response, now);
     }
   }
 }
@@ -114,10 +120,12 @@ void Core::request_done(u32 ticket, Cycles time) {
 }
 
 void Core::queue_has_room(Cycles now) {
-  Cycles& gate = gates_[static_cast<size_t>(Unit::Memory)];
-  if (gate != kNever) return;
-  gate = now;
-  for (IssueStage& stage : stages_) stage.look_again(now);
+  for (const auto& pipes : pipes_) {
+    Cycles& gate = pipes->gates[static_cast<size_t>(Unit::Memory)];
+    if (gate != kNever || pipes->load_store.is_full()) continue;
+    gate = now;
+    for (IssueStage& stage : stages_) stage.look_again(now);
+  }
 }
 
 }  // namespace heddle

@@ -9,21 +9,25 @@ Core::Core(const GpuConfig& config, u32 number, GroupCommons& commons, ReadOnlyC
       warps_per_stage_(divide_up(config.core.max_warps, config.core.schedulers)),
       port_(commons.port),
       counters_(commons.counters),
-      warps_(size_t{warps_per_stage_} * config.core.schedulers),
-      network_(config.network, counters_, commons.outbox),
-      load_store_(config, counters_, network_, *this),
-      shared_path_(config.shared.in_l1 ? load_store_.data_path : own_shared_path_),
+      warps_(size_t{warps_per_stage_} * config.core.schedulers * config.chip.cores_per_processor),
       constants_(constants),
       instructions_(instructions),
       ended_blocks_(commons.ended_blocks) {
-  stages_.reserve(config.core.schedulers);
-  for (u32 stage = 0; stage < config.core.schedulers; ++stage) stages_.emplace_back(config.core);
-  constants.attach(number, *this);
-  instructions.attach(number, *this);
+  for (u32 part = 0; part < config.chip.cores_per_processor; ++part) {
+    pipes_.push_back(
+        std::make_unique<MemoryPipes>(config, number * config.chip.cores_per_processor + part, commons, *this));
+    constants.attach(pipes_.back()->number, *this);
+    instructions.attach(pipes_.back()->number, *this);
+    for (u32 stage = 0; stage < config.core.schedulers; ++stage) {
+      for (WarpId id = 0; id < warps_per_stage_; ++id) warp_at(stages_.size(), id).pipes = pipes_.back().get();
+      stages_.emplace_back(config.core, pipes_.back()->gates);
+    }
+  }
 }
 
-void Core::begin_launch(u64 shared_bytes_in_use) {
-  load_store_.begin_launch(config_.shared.in_l1 ? shared_bytes_in_use : 0);
+void Core::begin_launch(u64 shared_bytes_in_use, u32 warp_size) {
+  const u64 carved_out = config_.shared.in_l1 ? std::max(shared_bytes_in_use, config_.shared.least_carve_out) : 0;
+  for (const auto& pipes : pipes_) pipes->load_store.begin_launch(carved_out, warp_size);
   constants_.invalidate();
 }
 
@@ -33,8 +37,9 @@ void Core::dispatch(const BlockStart& start) {
 }
 
 void Core::deliver(const Request& response) {
-  network_.deliver(response);
-  next_time_ = std::min(next_time_, network_.next_arrival());
+  NetworkPort& network = pipes_[response.core - pipes_[0]->number]->network;
+  network.deliver(response);
+  next_time_ = std::min(next_time_, network.next_arrival());
 }
 
 void Core::resume_after_commit(Cycles now) {
@@ -97,7 +102,7 @@ void Core::finish_warp(ResidentWarp& resident, Cycles time) {
   for (const ResidentWarp* warp : block.warps) stages_[warp->stage].release(warp->id);
   free_blocks_.push_back(&block);
   ended_blocks_.push_back({block.ends, number_});
-  counters_.active_core_cycles += block.ends - std::min(block.ends, counted_until_);
+  counters_.active_core_cycles += pipes_.size() * (block.ends - std::min(block.ends, counted_until_));
   counted_until_ = std::max(counted_until_, block.ends);
 }
 

@@ -1,4 +1,5 @@
-// An SM or CU. An instruction executes when it issues; all else here decides when that is.
+// An SM, a CU, or a workgroup processor of two CUs. An instruction executes when it issues; all else here decides when
+// that is.
 #pragma once
 
 #include <deque>
@@ -29,6 +30,7 @@ struct GroupCommons {
 
   Port port;
   Counters counters;
+  Link link;
   std::vector<Request> outbox;
   std::vector<BlockEnd> ended_blocks;
 };
@@ -40,7 +42,7 @@ class Core final : public MemoryListener {
   Core(const Core&) = delete;
   Core& operator=(const Core&) = delete;
 
-  void begin_launch(u64 shared_bytes_in_use);
+  void begin_launch(u64 shared_bytes_in_use, u32 warp_size);
   void dispatch(const BlockStart& start);
   void deliver(const Request& response);
   // Lets warps go on that were waiting for the end of a window.
@@ -54,6 +56,7 @@ class Core final : public MemoryListener {
 
  private:
   struct ResidentBlock;
+  struct MemoryPipes;
 
   struct ResidentWarp {
     Warp* warp = nullptr;
@@ -70,6 +73,7 @@ class Core final : public MemoryListener {
     bool at_barrier = false;
     Dependences dependences;
     ResidentBlock* block = nullptr;
+    MemoryPipes* pipes = nullptr;
   };
 
   struct ResidentBlock {
@@ -78,6 +82,22 @@ class Core final : public MemoryListener {
     u32 unfinished = 0;
     Cycles started = 0;
     Cycles ends = 0;
+  };
+
+  // What each CU of a workgroup processor has of its own.
+  struct MemoryPipes {
+    MemoryPipes(const GpuConfig& config, u16 core, GroupCommons& commons, MemoryListener& listener)
+        : number(core),
+          network(config.network, commons.counters, commons.outbox, commons.link),
+          load_store(config, commons.counters, network, listener),
+          shared_path(config.shared.in_l1 ? load_store.data_path : own_shared_path) {}
+
+    PipeTimes gates{};
+    u16 number;
+    NetworkPort network;
+    LoadStoreUnit load_store;
+    Resource own_shared_path;
+    Resource& shared_path;
   };
 
   // A memory operation, or with no `op` an instruction fetch.
@@ -104,9 +124,9 @@ class Core final : public MemoryListener {
   // In access.cpp: what memory instructions do.
   bool fetch(ResidentWarp& resident, Cycles now);
   void access_memory(ResidentWarp& resident, const TimedOp& op, const Instruction& instruction, Cycles now);
-  Cycles access_shared(const TimedOp& op, const Instruction& instruction, Cycles now);
-  void access_constants(u32 ticket, Cycles now);
-  void receive(Cycles now);
+  Cycles access_shared(const ResidentWarp& resident, const TimedOp& op, const Instruction& instruction, Cycles now);
+  void access_constants(MemoryPipes& pipes, u32 ticket, Cycles now);
+  void receive(MemoryPipes& pipes, Cycles now);
   void request_done(u32 ticket, Cycles time) override;
   void queue_has_room(Cycles now) override;
 
@@ -120,13 +140,9 @@ class Core final : public MemoryListener {
   Counters& counters_;
   std::vector<IssueStage> stages_;
   std::vector<ResidentWarp> warps_;
-  PipeTimes gates_{};
   EventQueue<BlockStart> starts_;
 
-  NetworkPort network_;
-  LoadStoreUnit load_store_;
-  Resource own_shared_path_;
-  Resource& shared_path_;
+  std::vector<std::unique_ptr<MemoryPipes>> pipes_;
   ReadOnlyCache& constants_;
   ReadOnlyCache& instructions_;
   Pool<Unfinished> unfinished_;

@@ -6,36 +6,40 @@ namespace heddle {
 
 void Core::run(Cycles now) {
   port_.now = now;
-  if (network_.next_arrival() <= now) receive(now);
-  if (load_store_.next_time() <= now) load_store_.run(now);
+  for (const auto& pipes : pipes_) {
+    if (pipes->network.next_arrival() <= now) receive(*pipes, now);
+    if (pipes->load_store.next_time() <= now) pipes->load_store.run(now);
+  }
   while (starts_.next_time() <= now) start_block(starts_.pop());
   // The first turn goes round, so that no stage always wins the shared pipes.
-  const u32 stages = config_.core.schedulers;
+  const u32 stages = stages_.size();
   first_turn_ = first_turn_ + 1 == stages ? 0 : first_turn_ + 1;
   for (u32 turn = first_turn_; turn < first_turn_ + stages; ++turn) {
     const u32 stage = turn < stages ? turn : turn - stages;
     if (stages_[stage].next_time <= now) take_turn(stage, now);
   }
-  next_time_ = std::min({network_.next_arrival(), load_store_.next_time(), starts_.next_time()});
+  next_time_ = starts_.next_time();
+  for (const auto& pipes : pipes_)
+    next_time_ = std::min({next_time_, pipes->network.next_arrival(), pipes->load_store.next_time()});
   for (const IssueStage& stage : stages_) next_time_ = std::min(next_time_, stage.next_time);
 }
 
 void Core::take_turn(u32 stage_number, Cycles now) {
   IssueStage& stage = stages_[stage_number];
   for (u32 issued = 0; issued < config_.core.issue_width; ++issued) {
-    const u64 candidates = stage.candidates(now, gates_);
+    const u64 candidates = stage.candidates(now);
     if (candidates == 0) break;
     stage.next_turn = now + config_.core.issue_interval;
     issue(warp_at(stage_number, stage.pick(candidates)), stage, now);
   }
-  stage.plan_next_turn(gates_);
+  stage.plan_next_turn();
 }
 
 // The wait for operands goes to their producer, and the rest to the pipe for as long as that was taken.
 void Core::charge_stalls(const ResidentWarp& resident, const IssueStage& stage, Cycles now) {
   const TimedOp& op = *resident.op;
   const Cycles ready = resident.wait.until();
-  const Cycles pipe_ready = std::max({ready, stage.pipe_free[op.pipe], gates_[op.pipe]});
+  const Cycles pipe_ready = std::max({ready, stage.pipe_free[op.pipe], stage.gates[op.pipe]});
   Stall pipe_stall = op.unit == Unit::Shared ? Stall::SharedQueue : Stall::PipeBusy;
   if (op.unit == Unit::Memory) pipe_stall = Stall::MemoryQueue;
   counters_.stall_cycles[static_cast<size_t>(resident.wait.reason())] += ready - resident.idle_since;

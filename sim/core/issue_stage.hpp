@@ -12,7 +12,9 @@ using PipeTimes = std::array<Cycles, kUnits>;
 
 class IssueStage {
  public:
-  explicit IssueStage(const CoreConfig& config) : policy_(Registry<WarpScheduler>::make(config.scheduler, config)) {}
+  // `shared_pipes` are the times of the pipes that the whole core shares.
+  IssueStage(const CoreConfig& config, const PipeTimes& shared_pipes)
+      : gates(shared_pipes), policy_(Registry<WarpScheduler>::make(config.scheduler, config)) {}
 
   u32 resident_warps() const { return count_bits(resident_); }
   WarpId admit() {
@@ -32,8 +34,8 @@ class IssueStage {
 
   void look_again(Cycles time) { next_time = std::min(next_time, std::max(time, next_turn)); }
 
-  // The warps that could issue now. `gates` are the times of the pipes that the whole core shares.
-  u64 candidates(Cycles now, const PipeTimes& gates) {
+  // The warps that could issue now.
+  u64 candidates(Cycles now) {
     if (next_wake_ <= now) wake(now);
     u64 warps = 0;
     for (const u32 pipe : Bits{wanted_pipes_})
@@ -48,7 +50,7 @@ class IssueStage {
     wanted_pipes_ &= ~(u64{ready_[pipe] == 0} << pipe);
   }
 
-  void plan_next_turn(const PipeTimes& gates) {
+  void plan_next_turn() {
     Cycles earliest = next_wake_;
     for (const u32 pipe : Bits{wanted_pipes_}) earliest = std::min(earliest, std::max(pipe_free[pipe], gates[pipe]));
     next_time = std::max(earliest, next_turn);
@@ -56,6 +58,7 @@ class IssueStage {
 
   Cycles next_time = kNever;
   Cycles next_turn = 0;
+  const PipeTimes& gates;
   PipeTimes pipe_free{};
 
  private:

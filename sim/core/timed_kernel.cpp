@@ -11,6 +11,8 @@ namespace {
 u32 read_cycles(const TimingOp& op, const TimingOp* previous, u32 vector_slots, const RegisterConfig& config) {
   // A matrix unit reads its operands over all its passes.
   if (op.unit == Unit::Matrix) return 0;
+  // A VOPD pair is allowed only if its sources do not clash.
+  if (op.is_pair) return 0;
   std::vector<u32> wanted(config.banks);
   for (const Slot slot : std::set(op.reads.begin(), op.reads.end())) {
     const bool reused = config.reuse && previous != nullptr && std::ranges::count(previous->reads, slot) != 0 &&
@@ -20,13 +22,18 @@ u32 read_cycles(const TimingOp& op, const TimingOp* previous, u32 vector_slots, 
   return std::ranges::max(wanted);
 }
 
-void time_arithmetic(const TimingOp& op, u32 cycles_to_read, const GpuConfig& config, TimedOp& timed) {
+u8 pipe_of(Unit unit, const GpuConfig& config) {
+  return std::ranges::find(config.units, config.unit(unit).pipe, &UnitConfig::pipe) - config.units.begin();
+}
+
+void time_arithmetic(const TimingOp& op, u32 warp_size, u32 cycles_to_read, const GpuConfig& config, TimedOp& timed) {
   const UnitConfig& unit = config.unit(op.unit);
-  timed.pipe = std::ranges::find(config.units, unit.pipe, &UnitConfig::pipe) - config.units.begin();
+  timed.pipe = pipe_of(op.unit, config);
   // Control flow is per warp, even where its instructions count as having lanes.
   const bool uses_lanes = op.per_lane && op.unit != Unit::Branch && op.unit != Unit::Control;
-  const auto pass_cycles = static_cast<u32>(std::ceil((uses_lanes ? config.core.warp_size : 1) / unit.lanes));
-  const u32 cycles = uses_lanes ? pass_cycles * op.passes : pass_cycles;
+  const auto pass_cycles = static_cast<u32>(std::ceil((uses_lanes ? warp_size : 1) / unit.lanes));
+  const u32 cycles =
+      uses_lanes ? pass_cycles * op.passes * (op.sums_floats ? config.core.matrix_fp32_passes : 1) : pass_cycles;
   timed.busy_cycles = std::max(cycles, cycles_to_read);
   timed.bank_cycles = timed.busy_cycles - cycles;
   timed.latency = unit.latency + timed.busy_cycles - pass_cycles;
@@ -49,7 +56,11 @@ TimedKernel::TimedKernel(const Kernel& of_kernel, const GpuConfig& config) : ker
                   .holds_warp = config.core.issue_interval,
                   .code_offset = op.code_offset & -config.instruction.sector_bytes};
     if (op.unit < Unit::Shared)
-      time_arithmetic(op, read_cycles(op, previous, kernel.vector_slots, config.registers), config, timed);
+      time_arithmetic(op, kernel.warp_size, read_cycles(op, previous, kernel.vector_slots, config.registers), config,
+                      timed);
+    // A product goes to the spare multiplier when the main pipe has just been taken.
+    if (config.core.spare_multiplier && op.only_multiplies && !ops.empty() && ops.back().pipe == timed.pipe)
+      timed.pipe = pipe_of(Unit::Transcendental, config);
     for (u32 counter = counts_waits ? 0 : kCopyCounter; counter < kWaitCounters; ++counter) {
       timed.counted_by |= op.counted_by & bit(counter);
       timed.wait_until[counter] = op.wait_until[counter];

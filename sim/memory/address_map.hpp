@@ -16,8 +16,8 @@ class AddressMap {
   };
 
   explicit AddressMap(const GpuConfig& config)
-      : partitions(std::gcd(config.l2.slices, config.dram.channels)),
-        slices(config.l2.slices / partitions),
+      : partitions(std::gcd(config.l2.slices / config.l2.chiplets, config.dram.channels)),
+        slices(config.l2.slices / config.l2.chiplets / partitions),
         channels(config.dram.channels / partitions),
         interleave_shift_(lowest_bit(config.l2.interleave_bytes)),
         row_shift_(lowest_bit(config.dram.row_bytes)),
@@ -39,7 +39,7 @@ class AddressMap {
   }
 
   const u32 partitions;
-  const u32 slices;    // In a partition.
+  const u32 slices;    // In a partition, for each chiplet.
   const u32 channels;  // In a partition.
 
  private:

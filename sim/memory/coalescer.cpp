@@ -64,6 +64,37 @@ void coalesce(const Access& access, Mask lanes, u32 line_bytes, const Request& p
   lines.add(start, end - start);
 }
 
+void coalesce_half_warps(const Access& access, bool strict, u32 line_bytes, const Request& pattern,
+                         std::vector<Request>& into) {
+  constexpr u32 kLanes = 16;
+  constexpr u64 kSmallest = 32;
+  const auto transact = [&](Address start, u64 bytes) { Lines(line_bytes, pattern, into).add(start, bytes); };
+  for (u32 first = 0; first < kMaxLanes; first += kLanes) {
+    Mask left = access.global & low_bits(kLanes) << first;
+    if (strict && left != 0 && access.bytes >= kWordBytes) {
+      const u64 run_bytes = u64{kLanes} * access.bytes;
+      const Address start = access.addresses[lowest_bit(left)] / run_bytes * run_bytes;
+      bool in_place = true;
+      for (const u32 lane : Bits{left})
+        in_place = in_place && access.addresses[lane] == start + u64{lane - first} * access.bytes;
+      if (in_place) transact(start, run_bytes);
+      if (in_place) continue;
+    }
+    while (left != 0) {
+      // The transaction is the smallest aligned part of the segment that holds all of its lanes.
+      const Address address = access.addresses[lowest_bit(left)];
+      const u64 segment = kSmallest * std::min(access.bytes, kWordBytes);
+      u64 bytes = kSmallest;
+      for (const u32 lane : Bits{strict ? left & -left : left}) {
+        if ((access.addresses[lane] ^ address) >= segment) continue;
+        bytes = std::max(bytes, std::bit_ceil((access.addresses[lane] ^ address) + 1));
+        left &= ~bit(lane);
+      }
+      transact(address & -bytes, bytes);
+    }
+  }
+}
+
 void coalesce_local(const Access& access, Address warp_base, u32 warp_size, u32 line_bytes, const Request& pattern,
                     std::vector<Request>& into) {
   Lines lines(line_bytes, pattern, into);

@@ -7,15 +7,17 @@ namespace heddle {
 LoadStoreUnit::LoadStoreUnit(const GpuConfig& config, Counters& counters, NetworkPort& network,
                              MemoryListener& listener)
     : config_(config.l1),
-      warp_size_(config.core.warp_size),
+      by_half_warps_(config_.coalescing != "sectors"),
+      strict_(config_.coalescing == "strict"),
       ticks_per_byte_(to_ticks(1 / config_.bytes_per_cycle)),
-      ticks_per_instruction_(to_ticks(warp_size_ / config_.lanes_per_cycle)),
       counters_(counters),
       network_(network),
       listener_(listener),
       cache_(config_, config_.size) {}
 
-void LoadStoreUnit::begin_launch(u64 shared_bytes) {
+void LoadStoreUnit::begin_launch(u64 shared_bytes, u32 warp_size) {
+  warp_size_ = warp_size;
+  ticks_per_instruction_ = to_ticks(warp_size / config_.lanes_per_cycle);
   const u64 size =
       std::max(config_.size - std::min(shared_bytes, config_.size), std::min(config_.size, config_.least_size));
   if (size != cache_.size_bytes()) cache_ = Cache(config_, size);
@@ -26,7 +28,11 @@ u32 LoadStoreUnit::enqueue(const Access& access, Address local_base, const Reque
   if (2 * head_ >= queue_.size())
     queue_.erase(queue_.begin(), queue_.begin() + static_cast<i64>(std::exchange(head_, 0)));
   const size_t before = queue_.size();
-  if (access.global != 0) coalesce(access, access.global, config_.line_bytes, pattern, queue_);
+  if (by_half_warps_) {
+    coalesce_half_warps(access, strict_, config_.line_bytes, pattern, queue_);
+  } else if (access.global != 0) {
+    coalesce(access, access.global, config_.line_bytes, pattern, queue_);
+  }
   if (access.local != 0) coalesce_local(access, local_base, warp_size_, config_.line_bytes, pattern, queue_);
   queue_.back().ends_instruction = true;
   if (instructions_++ == 0) next_time_ = std::max(now, data_path.free_at());

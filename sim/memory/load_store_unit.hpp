@@ -12,7 +12,7 @@ class LoadStoreUnit {
   LoadStoreUnit(const GpuConfig& config, Counters& counters, NetworkPort& network, MemoryListener& listener);
 
   // Nothing keeps L1s coherent, so each launch starts with an empty one, less what shared memory takes.
-  void begin_launch(u64 shared_bytes);
+  void begin_launch(u64 shared_bytes, u32 warp_size);
 
   // Returns the number of requests, each of which is reported done from a later call of `run` or `receive`.
   u32 enqueue(const Access& access, Address local_base, const Request& pattern, Cycles now);
@@ -29,9 +29,11 @@ class LoadStoreUnit {
   void send(Request request, Cycles now);
 
   const L1Config& config_;
-  u32 warp_size_;
+  bool by_half_warps_;
+  bool strict_;
+  u32 warp_size_ = 0;
   Ticks ticks_per_byte_;
-  Ticks ticks_per_instruction_;
+  Ticks ticks_per_instruction_ = 0;
   Counters& counters_;
   NetworkPort& network_;
   MemoryListener& listener_;

@@ -17,29 +17,35 @@ class MemoryListener {
   virtual void queue_has_room(Cycles now) = 0;
 };
 
+struct Link {
+  Resource outward;
+  Resource inward;
+};
+
 class NetworkPort {
  public:
-  NetworkPort(const NetworkConfig& config, Counters& counters, std::vector<Request>& outbox)
+  NetworkPort(const NetworkConfig& config, Counters& counters, std::vector<Request>& outbox, Link& group_link)
       : latency_(config.latency),
         ticks_per_byte_(to_ticks(1 / config.bytes_per_cycle)),
         counters_(counters),
-        outbox_(outbox) {}
+        outbox_(outbox),
+        link_(config.per_group ? group_link : own_link_) {}
 
   void send(Request request, Cycles now) {
     const u32 bytes = request.kind == Access::Kind::Load ? 0 : request.bytes;
     counters_.network_bytes_out += bytes;
-    request.time = outward_.reserve(now, duration(bytes)) + latency_;
+    request.time = link_.outward.reserve(now, duration(bytes)) + latency_;
     outbox_.push_back(request);
   }
 
   void deliver(const Request& response) { inbox_.push(response); }
-  Cycles next_arrival() const { return std::max(inbox_.next_time(), inward_.free_at()); }
+  Cycles next_arrival() const { return std::max(inbox_.next_time(), link_.inward.free_at()); }
 
   Request receive(Cycles now) {
     const Request response = inbox_.pop();
     const u32 bytes = response.kind == Access::Kind::Store ? 0 : response.bytes;
     counters_.network_bytes_in += bytes;
-    inward_.reserve(now, duration(bytes));
+    link_.inward.reserve(now, duration(bytes));
     return response;
   }
 
@@ -55,8 +61,8 @@ class NetworkPort {
   Counters& counters_;
   std::vector<Request>& outbox_;
   EventQueue<Request> inbox_;
-  Resource outward_;
-  Resource inward_;
+  Link own_link_;
+  Link& link_;
 };
 
 }  // namespace heddle

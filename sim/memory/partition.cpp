@@ -3,20 +3,38 @@
 namespace heddle {
 
 Partition::Partition(const GpuConfig& config, const AddressMap& map, u32 number)
-    : config_(config.l2),
+    : gpu_(config),
+      config_(config.l2),
       map_(map),
-      response_delay_(config.l2.latency + config.network.latency),
       ticks_per_sector_(to_ticks(config_.sector_bytes / config_.bytes_per_cycle)),
       ticks_per_atomic_(to_ticks(config_.atomic_cycles)) {
-  for (u32 slice = 0; slice < map.slices; ++slice) slices_.push_back({Cache(config_, config_.size / config_.slices)});
-  for (u32 channel = 0; channel < map.channels; ++channel)
+  for (u32 cluster = 0; config.cluster_cache.size != 0 && cluster < config.chip.clusters; ++cluster)
+    cluster_caches_.emplace_back(config.cluster_cache, config_, map.partitions);
+  for (u32 slice = 0; slice < map.slices * config_.chiplets; ++slice)
+    slices_.push_back({Cache(config_, config_.size / config_.slices)});
+  for (u32 channel = 0; channel < map.channels; ++channel) {
     channels_.emplace_back(config, channel * map.partitions + number, counters_);
+    if (config.l3.size != 0) l3_.emplace_back(config.l3, config_, config.dram.channels);
+  }
+}
+
+void Partition::begin_launch() {
+  for (CacheShare& share : cluster_caches_) share.cache.invalidate();
 }
 
 void Partition::deliver(const Request& request, Address address) {
+  if (cluster_caches_.empty() || request.client == Client::Instruction) {
+    pass_to_slice(request, address, request.time);
+  } else {
+    cluster_inbox_.push({request.time, address, request});
+    next_time_ = std::min(next_time_, request.time);
+  }
+}
+
+void Partition::pass_to_slice(const Request& request, Address address, Cycles time) {
   const AddressMap::Spot spot = map_.slice_of(address);
-  Slice& slice = slices_[spot.place];
-  slice.inbox.push({request.time, spot.address, request});
+  Slice& slice = slices_[spot.place + (config_.chiplets == 1 ? 0 : request.cluster % config_.chiplets * map_.slices)];
+  slice.inbox.push({time, spot.address, request});
   next_time_ = std::min(next_time_, slice.next_time());
 }
 
@@ -24,7 +42,7 @@ void Partition::run_until(Cycles end) {
   while (next_time_ < end) {
     const Cycles now = next_time_;
     run_cycle(now);
-    next_time_ = fills_.next_time();
+    next_time_ = std::min({fills_.next_time(), cluster_inbox_.next_time(), cluster_fills_.next_time()});
     for (const Slice& slice : slices_) next_time_ = std::min(next_time_, slice.next_time());
     for (const DramChannel& channel : channels_) next_time_ = std::min(next_time_, channel.next_time());
     next_time_ = std::max(next_time_, now);
@@ -35,8 +53,18 @@ void Partition::run_cycle(Cycles now) {
   while (fills_.next_time() <= now) {
     const DramRequest fill = fills_.pop();
     slices_[fill.slice].blocked = false;
-    slices_[fill.slice].cache.fill(fill.line, fill.words, [&](const Request& reader) { respond(reader, now); });
+    if (config_.size == 0) {
+      respond(uncached_.take(fill.line), now);
+    } else {
+      slices_[fill.slice].cache.fill(fill.line, fill.words, [&](const Request& reader) { respond(reader, now); });
+    }
   }
+  while (cluster_fills_.next_time() <= now) {
+    const Request fill = cluster_fills_.pop();
+    cluster_caches_[fill.cluster].cache.fill(
+        fill.line, fill.words, [&](const Request& reader) { send_back(reader, now + gpu_.cluster_cache.latency); });
+  }
+  while (cluster_inbox_.next_time() <= now) serve_in_cluster_cache(cluster_inbox_.pop());
   for (u32 index = 0; index < slices_.size(); ++index) {
     if (slices_[index].next_time() <= now) serve(index, now);
   }
@@ -49,32 +77,67 @@ void Partition::run_cycle(Cycles now) {
   }
 }
 
+// With every way of its set waiting, a request goes on uncached.
+void Partition::serve_in_cluster_cache(const Arrival& arrival) {
+  const auto& [now, address, request] = arrival;
+  CacheShare& share = cluster_caches_[request.cluster];
+  const Address line = address & -Address{config_.line_bytes};
+  const u64 words = request.words << (address - line) / kWordBytes;
+  const Cycles start = share.transfer(words, now);
+  const Cache::Outcome outcome = share.cache.read(line, words, &request);
+  counters_.cluster_sectors += share.cache.sectors_in(words);
+  if (outcome.blocked) {
+    pass_to_slice(request, address, start);
+    return;
+  }
+  counters_.cluster_hits += share.cache.sectors_in(words) - share.cache.sectors_in(outcome.missed);
+  if (outcome.missed != 0)
+    pass_to_slice({.line = line, .words = outcome.missed, .cluster = request.cluster, .client = Client::ClusterCache},
+                  line, start);
+  if (!outcome.waits) send_back(request, start + gpu_.cluster_cache.latency);
+}
+
 void Partition::serve(u32 index, Cycles now) {
   Slice& slice = slices_[index];
   const auto& [time, address, request] = slice.inbox.front();
   const Address line = address & -Address{config_.line_bytes};
   const u64 words = request.words << (address - line) / kWordBytes;
   // Whatever takes a line may also evict one, so a store needs room in DRAM's queue as a miss does.
-  const bool dram_has_room = !channels_[map_.channel_of(map_.address_in_partition({index, line})).place].is_full();
-  const Cache::Outcome outcome = request.kind == Access::Kind::Store
-                                     ? slice.cache.write(line, words, dram_has_room)
-                                     : slice.cache.read(line, words, &request, dram_has_room);
+  const bool dram_has_room =
+      !channels_[map_.channel_of(map_.address_in_partition({index % map_.slices, line})).place].is_full();
+  Cache::Outcome outcome{.blocked = true};
+  if (config_.size == 0) {
+    if (dram_has_room) outcome = pass_uncached(index, line, words, request, now);
+  } else {
+    outcome = request.kind == Access::Kind::Store ? slice.cache.write(line, words, dram_has_room)
+                                                  : slice.cache.read(line, words, &request, dram_has_room);
+  }
   slice.blocked = outcome.blocked;
   if (outcome.blocked) return;
 
-  if (request.kind != Access::Kind::Load) slice.cache.mark_dirty(line, words);
   if (request.kind == Access::Kind::Atomic) ++counters_.l2_atomics;
   const u32 sectors = slice.cache.sectors_in(words);
-  counters_.l2_sectors += sectors;
-  counters_.l2_hits += sectors - slice.cache.sectors_in(outcome.missed);
+  if (config_.size != 0) {
+    if (request.kind != Access::Kind::Load) slice.cache.mark_dirty(line, words);
+    counters_.l2_sectors += sectors;
+    counters_.l2_hits += sectors - slice.cache.sectors_in(outcome.missed);
+  }
   const Ticks duration = duration_of(request, sectors);
   slice.port.reserve(now, duration);
   slice.busy += duration;
 
-  if (outcome.missed != 0 && request.kind != Access::Kind::Store) send_to_dram(index, line, outcome.missed, false, now);
-  if (outcome.evicted.words != 0) send_to_dram(index, outcome.evicted.line, outcome.evicted.words, true, now);
+  if (outcome.missed != 0 && request.kind != Access::Kind::Store)
+    go_below(index, line, outcome.missed, false, line, now);
+  if (outcome.evicted.words != 0) go_below(index, outcome.evicted.line, outcome.evicted.words, true, 0, now);
   if (!outcome.waits) respond(request, now);
   slice.inbox.pop();
+}
+
+Cache::Outcome Partition::pass_uncached(u32 index, Address line, u64 words, const Request& request, Cycles now) {
+  Cache::Outcome outcome{.waits = request.kind != Access::Kind::Store};
+  if (outcome.waits) go_below(index, line, words, false, uncached_.add(request), now);
+  if (request.kind != Access::Kind::Load) outcome.evicted = {line, words};
+  return outcome;
 }
 
 Ticks Partition::duration_of(const Request& request, u32 sectors) const {
@@ -83,15 +146,55 @@ Ticks Partition::duration_of(const Request& request, u32 sectors) const {
   return std::max(transfer, (sectors + (config_.merges_atomics ? 0 : request.repeats)) * ticks_per_atomic_);
 }
 
-void Partition::send_to_dram(u32 slice, Address line, u64 words, bool is_write, Cycles now) {
-  const AddressMap::Spot channel = map_.channel_of(map_.address_in_partition({slice, line}));
-  const AddressMap::Spot bank = map_.bank_of(channel.address);
-  channels_[channel.place].enqueue(
-      {now, map_.row_of(bank), bank.place, slices_[slice].cache.bytes_in(words), is_write, slice, line, words});
+// The L3 takes a line when it is asked for it, and does not wait for the data.
+void Partition::go_below(u32 slice, Address line, u64 words, bool is_write, Address ticket, Cycles now) {
+  const AddressMap::Spot spot = map_.channel_of(map_.address_in_partition({slice % map_.slices, line}));
+  DramRequest request{.time = now,
+                      .bytes = slices_[slice].cache.bytes_in(words),
+                      .is_write = is_write,
+                      .slice = slice,
+                      .line = ticket,
+                      .words = words};
+  if (l3_.empty()) {
+    send_to_dram(spot, request);
+    return;
+  }
+  CacheShare& share = l3_[spot.place];
+  const Cycles start = share.transfer(words, now);
+  const Cache::Outcome outcome = share.cache.write(spot.address, words, true);
+  counters_.l3_sectors += share.cache.sectors_in(words);
+  counters_.l3_hits += share.cache.sectors_in(words) - share.cache.sectors_in(outcome.missed);
+  if (const auto [victim, dirty] = outcome.evicted; dirty != 0)
+    send_to_dram({spot.place, victim}, {.time = now, .bytes = share.cache.bytes_in(dirty), .is_write = true});
+  if (is_write) {
+    share.cache.mark_dirty(spot.address, words);
+  } else if (outcome.missed != 0) {
+    send_to_dram(spot, request);
+  } else {
+    request.time = start + gpu_.l3.latency;
+    fills_.push(request);
+  }
 }
 
-void Partition::respond(Request request, Cycles now) {
-  request.time = now + response_delay_;
+void Partition::send_to_dram(const AddressMap::Spot& in_channel, DramRequest request) {
+  const AddressMap::Spot bank = map_.bank_of(in_channel.address);
+  request.row = map_.row_of(bank);
+  request.bank = bank.place;
+  channels_[in_channel.place].enqueue(request);
+}
+
+void Partition::respond(const Request& request, Cycles now) {
+  if (request.client != Client::ClusterCache) {
+    send_back(request, now + config_.latency);
+    return;
+  }
+  Request fill = request;
+  fill.time = now + config_.latency - std::min(config_.latency, gpu_.cluster_cache.latency);
+  cluster_fills_.push(fill);
+}
+
+void Partition::send_back(Request request, Cycles time) {
+  request.time = time + gpu_.network.latency;
   responses.push_back(request);
 }
 

@@ -1,9 +1,10 @@
-// Slices of the write-back L2 and the DRAM channels behind them. Atomics are done here.
+// Slices of the write-back L2 and the DRAM channels behind them. Atomics are done here. RDNA has a read-only cache
+// for each cluster in front of the slices, and it and CDNA 3 have an L3 in front of each channel. Tesla has no cache.
 #pragma once
 
 #include "sim/memory/address_map.hpp"
-#include "sim/memory/cache.hpp"
 #include "sim/memory/dram_channel.hpp"
+#include "sim/memory/outer_caches.hpp"
 
 namespace heddle {
 
@@ -13,6 +14,7 @@ class Partition {
   Partition(const Partition&) = delete;
   Partition& operator=(const Partition&) = delete;
 
+  void begin_launch();
   // `address` is that of the request's line within this partition.
   void deliver(const Request& request, Address address);
 
@@ -27,7 +29,7 @@ class Partition {
  private:
   struct Arrival {
     Cycles time;
-    Address address;  // Within the slice.
+    Address address;  // Within the slice or, before it has one, the partition.
     Request request;
   };
 
@@ -42,18 +44,29 @@ class Partition {
   };
 
   void run_cycle(Cycles now);
+  void pass_to_slice(const Request& request, Address address, Cycles time);
+  void serve_in_cluster_cache(const Arrival& arrival);
   void serve(u32 index, Cycles now);
+  Cache::Outcome pass_uncached(u32 index, Address line, u64 words, const Request& request, Cycles now);
   Ticks duration_of(const Request& request, u32 sectors) const;
-  void send_to_dram(u32 slice, Address line, u64 words, bool is_write, Cycles now);
-  void respond(Request request, Cycles now);
+  // The line is within its slice. `ticket` stands for it when its data is back.
+  void go_below(u32 slice, Address line, u64 words, bool is_write, Address ticket, Cycles now);
+  void send_to_dram(const AddressMap::Spot& in_channel, DramRequest request);
+  void respond(const Request& request, Cycles now);
+  void send_back(Request request, Cycles time);
 
+  const GpuConfig& gpu_;
   const L2Config& config_;
   const AddressMap& map_;
-  Cycles response_delay_;
   Ticks ticks_per_sector_;
   Ticks ticks_per_atomic_;
   Counters counters_;
-  std::vector<Slice> slices_;
+  std::vector<CacheShare> cluster_caches_;
+  EventQueue<Arrival> cluster_inbox_;
+  EventQueue<Request> cluster_fills_;
+  std::vector<Slice> slices_;  // Chiplet after chiplet.
+  Pool<Request> uncached_;
+  std::vector<CacheShare> l3_;
   std::vector<DramChannel> channels_;
   EventQueue<DramRequest> fills_;
   Cycles next_time_ = kNever;

@@ -8,7 +8,7 @@ namespace heddle {
 constexpr u32 kWordBytes = 4;
 
 // Who on the core's side gets the answer: a cache, or else the instruction itself.
-enum class Client : u8 { Instruction, L1, ConstantCache, InstructionCache };
+enum class Client : u8 { Instruction, L1, ConstantCache, InstructionCache, ClusterCache };
 
 struct Request {
   Cycles time = 0;
@@ -16,6 +16,7 @@ struct Request {
   u64 words = 0;   // A bit for each word from `line` that is wanted or written.
   u32 ticket = 0;  // The core's number for the instruction.
   u16 core = 0;
+  u16 cluster = 0;
   u16 bytes = 0;  // In whole sectors, as links carry them.
   Access::Kind kind = Access::Kind::Load;
   Client client = Client::Instruction;

@@ -40,9 +40,9 @@ std::string why_latency_shows(const LaunchResult& result, const GpuConfig& confi
   const f64 achieved = achieved_occupancy(result.counters, config);
   const f64 active =
       ratio(result.counters.active_core_cycles, (result.cycles - fixed_cycles(result, config)) * config.chip.cores);
-  if (blocks < config.chip.cores)
+  if (blocks < config.chip.processors())
     return fmt::format(", and {} cannot fill {}", count_of(blocks, "block"), count_of(config.chip.cores, terms.core));
-  if (blocks < u64{config.chip.cores} * result.occupancy.blocks_per_core && achieved < 0.6)
+  if (blocks < u64{config.chip.processors()} * result.occupancy.blocks_per_core && achieved < 0.6)
     return fmt::format(", and the grid is too small to hide that ({} occupancy)", percent(achieved));
   if (result.occupancy.theoretical < 0.6)
     return fmt::format(", and occupancy is held to {} by {}", percent(result.occupancy.theoretical),
@@ -60,23 +60,27 @@ std::vector<Load> loads_of(const LaunchResult& result, const GpuConfig& config) 
   const auto cycles = static_cast<f64>(result.cycles - fixed_cycles(result, config));
   const f64 core_cycles = cycles * config.chip.cores;
   const f64 stage_cycles = core_cycles * config.core.schedulers;
-  const u64 warps = result.launches * volume(result.grid) * divide_up<u64>(volume(result.block), config.core.warp_size);
+  const u64 warps = result.launches * volume(result.grid) * divide_up<u64>(volume(result.block), result.warp_size);
   std::vector<Load> loads = {
       {"dram", "DRAM bandwidth",
        ratio(counters.dram_read_bytes + counters.dram_write_bytes, cycles * config.dram_bytes_per_cycle())},
-      {"l2", "L2 bandwidth", ratio(counters.l2_busy_ticks, cycles * config.l2.slices * kTicksPerCycle)},
+      {"l2", config.l2.size != 0 ? "L2 bandwidth" : "the memory partitions' ports",
+       ratio(counters.l2_busy_ticks, cycles * config.l2.slices * kTicksPerCycle)},
       {"network", "network bandwidth",
        ratio(std::max(counters.network_bytes_in, counters.network_bytes_out),
-             core_cycles * config.network.bytes_per_cycle)},
+             core_cycles * config.network.bytes_per_cycle /
+                 (config.network.per_group ? config.chip.cores_per_group : 1))},
       {"l1", "L1 throughput", ratio(counters.l1_busy_ticks, core_cycles * kTicksPerCycle)},
-      {"shared", config.terms.shared + " bandwidth", ratio(counters.shared_passes, core_cycles)},
+      {"shared", config.terms.shared + " bandwidth",
+       ratio(counters.shared_passes * config.shared.pass_cycles, core_cycles)},
       {"issue", "instruction issue",
        ratio(counters.warp_instructions * config.core.issue_interval, stage_cycles * config.core.issue_width)},
       {"dispatch", "block dispatch", config.dispatch.cycles_per_warp * ratio(warps, cycles * config.chip.clusters)},
   };
   // One slice can be the limit while the others idle, as when atomics meet on a line.
   const f64 hottest = ratio(counters.busiest_slice_ticks, cycles * kTicksPerCycle);
-  if (hottest > 2 * loads[1].share) loads.push_back({"l2_slice", "one L2 slice", hottest});
+  if (hottest > 2 * loads[1].share)
+    loads.push_back({"l2_slice", config.l2.size != 0 ? "one L2 slice" : "one memory partition", hottest});
   for (size_t pipe = 0; pipe < kArithmeticUnits; ++pipe) {
     const u64 busy = counters.unit_busy_cycles[pipe];
     if (busy != 0)

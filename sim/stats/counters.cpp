@@ -58,9 +58,12 @@ std::vector<Reading> readings_of(const Counters& counters, bool timed) {
   count("instruction.misses", counters.instruction_misses, "Lines that a warp needed and no prefetch had asked for");
   count("network.request_bytes", counters.network_bytes_out, "Data sent from cores to the L2");
   count("network.response_bytes", counters.network_bytes_in, "Data sent from the L2 to cores");
+  ratio("cluster_cache.hit_rate", counters.cluster_hits, counters.cluster_sectors,
+        "Sectors that missed a core's caches and were found in its cluster's");
   count("l2.sectors", counters.l2_sectors, "Sectors read, written or updated");
   ratio("l2.hit_rate", counters.l2_hits, counters.l2_sectors, "Those that were present or already on their way");
   count("l2.atomics", counters.l2_atomics, "Atomic requests, one for each line that a warp updates");
+  ratio("l3.hit_rate", counters.l3_hits, counters.l3_sectors, "Sectors that the L2 missed or evicted and the L3 had");
   count("dram.read_bytes", counters.dram_read_bytes, "Data read from DRAM, code included");
   count("dram.write_bytes", counters.dram_write_bytes,
         "Data evicted to DRAM; what is still dirty in the L2 is not counted");

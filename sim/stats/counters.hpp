@@ -40,6 +40,7 @@ struct Counters {
   u64 constant_requests = 0, constant_misses = 0, instruction_misses = 0;
   u64 network_bytes_out = 0, network_bytes_in = 0;
   u64 l2_sectors = 0, l2_hits = 0, l2_atomics = 0;
+  u64 cluster_sectors = 0, cluster_hits = 0, l3_sectors = 0, l3_hits = 0;
   u64 dram_read_bytes = 0, dram_write_bytes = 0, dram_requests = 0, dram_row_hits = 0;
   u64 l1_busy_ticks = 0, l2_busy_ticks = 0, busiest_slice_ticks = 0;
   std::array<u64, kUnits> unit_instructions{};

@@ -16,6 +16,7 @@ struct LaunchResult {
   Occupancy occupancy;
 
   bool timed = false;
+  u32 warp_size = 32;
   Cycles cycles = 0;
   Counters counters{};
   u64 launches = 1;  // More if this is the sum of several of the same shape.

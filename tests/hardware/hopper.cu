@@ -11,20 +11,20 @@ __device__ unsigned shared_address(const void* pointer) { return __cvta_generic_
 #define TWICE(text) text text
 
 // A trip issues `batch` and waits. Both matrices are in shared memory, under the 128-byte swizzle.
-#define WGMMA(name, batch)                                                                                       \
-  __global__ void __launch_bounds__(256) name(unsigned* out, int trips) {                                        \
-    __shared__ __align__(1024) unsigned tile[8192];                                                              \
-    for (unsigned i = threadIdx.x; i < 8192; i += blockDim.x) tile[i] = 0;                                       \
-    asm volatile("fence.proxy.async;" ::: "memory");                                                             \
-    __syncthreads();                                                                                             \
-    const unsigned long long descriptor = shared_address(tile) >> 4 | 1ULL << 16 | 64ULL << 32 | 1ULL << 62;     \
-    unsigned sum;                                                                                                \
+#define WGMMA(name, batch)                                                                                            \
+  __global__ void __launch_bounds__(256) name(unsigned* out, int trips) {                                             \
+    __shared__ __align__(1024) unsigned tile[8192];                                                                   \
+    for (unsigned i = threadIdx.x; i < 8192; i += blockDim.x) tile[i] = 0;                                            \
+    asm volatile("fence.proxy.async;" ::: "memory");                                                                  \
+    __syncthreads();                                                                                                  \
+    const unsigned long long descriptor = shared_address(tile) >> 4 | 1ULL << 16 | 64ULL << 32 | 1ULL << 62;          \
+    unsigned sum;                                                                                                     \
     asm volatile("{.reg .b32 d<170>, left; .reg .pred more; mov.b32 left, %2; again: wgmma.fence.sync.aligned;" batch \
-                 "wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0; sub.s32 left, left, 1;"      \
-                 "setp.gt.s32 more, left, 0; @more bra again; mov.b32 %0, d10;}"                                 \
-                 : "=r"(sum)                                                                                     \
-                 : "l"(descriptor), "r"(trips));                                                                 \
-    out[threadIdx.x] = sum & out[1024];                                                                          \
+                 "wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0; sub.s32 left, left, 1;"           \
+                 "setp.gt.s32 more, left, 0; @more bra again; mov.b32 %0, d10;}"                                      \
+                 : "=r"(sum)                                                                                          \
+                 : "l"(descriptor), "r"(trips));                                                                      \
+    out[threadIdx.x] = sum & out[1024];                                                                               \
   }
 #define ONE(kind, sums, rest) "wgmma.mma_async.sync.aligned." kind " {" sums "}, %1, %1, 1" rest ";"
 #define ONE_AND_EIGHT(name, text) WGMMA(name##_once, text) WGMMA(name##_eight_times, TWICE(TWICE(TWICE(text))))
@@ -38,15 +38,16 @@ ONE_AND_EIGHT(e4m3_n128, ONE("m64n128k32.f32.e4m3.e4m3", N128, ", 1, 1"))
 ONE_AND_EIGHT(s8_n128, ONE("m64n128k32.s32.s8.s8", N128, ""))
 
 __device__ void start_barrier(unsigned barrier, unsigned threads) {
-  if (threadIdx.x == 0) asm volatile("mbarrier.init.shared.b64 [%0], %1; fence.proxy.async;" ::"r"(barrier), "r"(threads));
+  if (threadIdx.x == 0)
+    asm volatile("mbarrier.init.shared.b64 [%0], %1; fence.proxy.async;" ::"r"(barrier), "r"(threads));
   __syncthreads();
 }
 
 __device__ void wait_for_phase(unsigned barrier, unsigned parity) {
-  asm volatile("{.reg .pred done; again: mbarrier.try_wait.parity.shared.b64 done, [%0], %1; @!done bra again;}" ::"r"(
-                   barrier),
-               "r"(parity)
-               : "memory");
+  asm volatile(
+      "{.reg .pred done; again: mbarrier.try_wait.parity.shared.b64 done, [%0], %1; @!done bra again;}" ::"r"(barrier),
+      "r"(parity)
+      : "memory");
 }
 
 __global__ void arrive_and_wait(int trips) {

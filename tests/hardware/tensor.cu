@@ -1,12 +1,12 @@
 // The latency and the rate of NVIDIA's matrix instructions and asynchronous copies. A trip has 16 in each chain.
-#define MMA(Name, Sum, code, instruction)                                                                          \
-  struct Name {                                                                                                    \
-    using Type = Sum;                                                                                              \
-    __device__ static void apply(Sum (&d)[4], Sum a) {                                                             \
-      asm volatile("mma.sync.aligned." instruction ";"                                                             \
-                   : "+" code(d[0]), "+" code(d[1]), "+" code(d[2]), "+" code(d[3])                                \
-                   : code(a));                                                                                     \
-    }                                                                                                              \
+#define MMA(Name, Sum, code, instruction)                                           \
+  struct Name {                                                                     \
+    using Type = Sum;                                                               \
+    __device__ static void apply(Sum (&d)[4], Sum a) {                              \
+      asm volatile("mma.sync.aligned." instruction ";"                              \
+                   : "+" code(d[0]), "+" code(d[1]), "+" code(d[2]), "+" code(d[3]) \
+                   : code(a));                                                      \
+    }                                                                               \
   }
 #define D2 " {%0,%1},"
 #define D4 " {%0,%1,%2,%3},"

@@ -34,7 +34,9 @@ int attribute(int* value, int number, int /*device*/) {
 
 int name(char* text, int /*room*/, int /*device*/) { return copy(text, "Mock", sizeof "Mock"); }
 int count(int* devices) { return give(devices, std::getenv("MOCK_NO_DEVICE") == nullptr ? 1 : 0); }
-int function(std::string** handle, void* /*module*/, const char* symbol) { return give(handle, new std::string(symbol)); }
+int function(std::string** handle, void* /*module*/, const char* symbol) {
+  return give(handle, new std::string(symbol));
+}
 int variable(int32_t** address, size_t* /*bytes*/) { return give(address, &step); }
 int allocate(void** address, size_t bytes) { return give(address, std::calloc(bytes, 1)); }
 int number(int* value) { return give(value, 12); }
@@ -63,9 +65,9 @@ int launch(const std::string* kernel, unsigned /*grid_x*/, unsigned /*grid_y*/, 
 }  // namespace
 
 // Callers pass what the real function takes, and these read no more than that.
-#define EXPORT(cuda, hip, ours)                                              \
+#define EXPORT(cuda, hip, ours)                                                    \
   extern "C" [[gnu::visibility("default")]] auto* cuda##_choice() { return ours; } \
-  extern "C" [[gnu::ifunc(#cuda "_choice")]] decltype(ours) cuda;            \
+  extern "C" [[gnu::ifunc(#cuda "_choice")]] decltype(ours) cuda;                  \
   extern "C" [[gnu::ifunc(#cuda "_choice")]] decltype(ours) hip
 
 // NOLINTBEGIN(readability-identifier-naming)

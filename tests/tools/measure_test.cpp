@@ -11,8 +11,8 @@ namespace {
 // A folder with a launch file, and the mock under a driver's name.
 struct Bench {
   explicit Bench(const std::string& library, const std::string& operation = "+=") {
-    write_file(path / "advance.cu", "__constant__ int step; __global__ void advance(int* a) { a[threadIdx.x] " +
-                                        operation + " step; }");
+    write_file(path / "advance.cu",
+               "__constant__ int step; __global__ void advance(int* a) { a[threadIdx.x] " + operation + " step; }");
     write_file(path / "advance.yaml", R"(source: advance.cu
 compiler: clang
 buffers: {a: {type: i32, count: 8, iota: true, save: a.npy}, b: {type: i32, count: 8}}
@@ -30,7 +30,9 @@ launches:
   Bench(const Bench&) = delete;
   Bench& operator=(const Bench&) = delete;
 
-  nlohmann::json record() const { return nlohmann::json::parse(read_file(*fs::directory_iterator(path / "measurements"))); }
+  nlohmann::json record() const {
+    return nlohmann::json::parse(read_file(*fs::directory_iterator(path / "measurements")));
+  }
 
   TemporaryDirectory folder;
   fs::path path = folder.path();

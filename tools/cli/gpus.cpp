@@ -7,7 +7,7 @@ namespace heddle {
 namespace {
 
 void list_presets() {
-  constexpr const char* kColumns = "{:<11}{:<30}{:<8}{:>8}{:>7}{:>13}{:>8}{:>11}\n";
+  constexpr const char* kColumns = "{:<11}{:<32}{:<8}{:>8}{:>7}{:>13}{:>8}{:>11}\n";
   fmt::print(kColumns, "Name", "Card", "Target", "Cores", "MHz", "FP32 TFLOPS", "L2", "DRAM GB/s");
   for (const std::string& name : preset_names()) {
     const GpuConfig gpu = load_config(name);

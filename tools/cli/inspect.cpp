@@ -35,7 +35,7 @@ void print_resources(const Kernel& kernel, const GpuConfig& config) {
     try {
       const Occupancy occupancy = occupancy_of(launch, config);
       verdict = fmt::format("{:>4}, {} per {}, limited by {}", percent(occupancy.theoretical),
-                            count_of(occupancy.blocks_per_core, "block"), config.terms.core,
+                            count_of(occupancy.blocks_per_core, "block"), config.processor_term(),
                             limiter_in_words(occupancy, config));
     } catch (const InputError&) {
       verdict = "does not fit";
@@ -65,14 +65,14 @@ ExitStatus run(const Arguments& arguments) {
   const GpuConfig config = arguments.gpu();
   const std::string wanted = arguments.text("kernel");
   if (arguments.has("isa")) check_isa(read_assignment("option", "isa=" + arguments.text("isa")));
-  CompileOptions options{.compiler = arguments.text("compiler", "auto")};
+  CompileOptions options{.compiler = arguments.text("compiler", "auto"), .warp_size = config.core.warp_size};
   for (const Node& define : arguments.defines()) options.defines[define.key] = define.scalar;
   for (const std::string& folder : arguments.list("include")) options.include_dirs.emplace_back(folder);
   if (wanted.ends_with('>')) options.instantiations = {wanted};
 
   DeviceMemory memory(config.dram.size);
-  const Binary binary = build(arguments.operands[0], config.chip.target, options);
-  const std::unique_ptr<Module> module = load_module(binary, config.chip.target, memory);
+  const Binary binary = build(arguments.operands[0], config.target(), options);
+  const std::unique_ptr<Module> module = load_module(binary, config.target(), memory);
   const std::vector<std::string> names = wanted.empty() ? module->kernel_symbols() : std::vector{wanted};
   fmt::print("{} for {}{}: {}\n", arguments.operands[0], config.name,
              binary.compiler.empty() ? "" : ", by " + binary.compiler,

@@ -39,6 +39,10 @@ ExitStatus run(const Arguments& arguments) {
   ProgressBar progress;
   SessionOptions options = options_from(arguments);
   options.progress = [&](const std::string& kernel, f64 fraction) { progress.show(kernel, fraction); };
+  options.print = [&](std::string_view text) {
+    progress.clear();
+    fmt::print(json_path == "-" ? stderr : stdout, "{}", text);
+  };
   Session session(path, arguments.gpu(), options);
   Expectations expectations(session);
   std::set<std::string> printed;

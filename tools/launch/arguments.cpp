@@ -72,8 +72,8 @@ class Reader {
     }
     const Buffer& buffer = buffers_.named(name.scalar, name);
     const u64 skipped = offset != nullptr ? parameters_.whole_number(*offset, 0, buffer.elements.count()) : 0;
-    Value value = value_of_bits(Value::Kind::Pointer, buffer.address + skipped * buffer.elements.type.bytes, sizeof(Address),
-                         buffer.elements.type);
+    Value value = value_of_bits(Value::Kind::Pointer, buffer.address + skipped * buffer.elements.type.bytes,
+                                sizeof(Address), buffer.elements.type);
     value.pointer_offsets = {0};
     return value;
   }

@@ -31,8 +31,10 @@ void Buffers::add(const LaunchFile& file, const Node& entry, const Variable* var
   const Address address = variable != nullptr
                               ? variable->address
                               : entry.blame([&] { return memory.allocate("buffer '" + entry.key + "'", bytes); });
-  const Buffer buffer{
-      address, {*type, memory.view(address, bytes)}, contents.shape().empty() ? std::vector{count} : contents.shape(), variable != nullptr ? variable->symbol : ""};
+  const Buffer buffer{address,
+                      {*type, memory.view(address, bytes)},
+                      contents.shape().empty() ? std::vector{count} : contents.shape(),
+                      variable != nullptr ? variable->symbol : ""};
   contents.write_to(buffer.elements);
   buffers_.emplace(entry.key, buffer);
 

@@ -92,6 +92,7 @@ Session& Expectations::reference_named(const Node& node) {
   const GpuConfig& config = session_.device.config();
   SessionOptions options = session_.options;
   options.timed = false;
+  options.print = {};
   options.max_cycles = kNever;
   options.overrides.params.clear();
   const Parameters& ours = session_.file.parameters;

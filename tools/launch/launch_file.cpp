@@ -48,7 +48,7 @@ void check_isa(const Node& isa) {
 }
 
 LaunchFile::LaunchFile(const fs::path& path, const GpuConfig& config, const Overrides& overrides)
-    : root(read_document(path)), folder_(path.parent_path()), overrides_(overrides) {
+    : root(read_document(path)), folder_(path.parent_path()), overrides_(overrides), warp_size_(config.core.warp_size) {
   std::vector<std::string> keys = {"source",  "params",       "buffers",        "symbols",   "launches", "expect",
                                    "defines", "include_dirs", "compiler_flags", "fast_math", "compiler", "isa"};
   const Node targets = root.optional("targets");
@@ -56,7 +56,7 @@ LaunchFile::LaunchFile(const fs::path& path, const GpuConfig& config, const Over
   for (const Node& target : targets.entries()) target.allow_only(keys);
   keys.emplace_back("targets");
   root.allow_only(keys);
-  apply_target(root, targets.optional(is_nvidia_target(config.chip.target) ? "nvidia" : "amd"));
+  apply_target(root, targets.optional(config.target().is_nvidia() ? "nvidia" : "amd"));
 
   for (const auto& [key, value] : {std::pair{"compiler", overrides.compiler}, {"isa", overrides.isa}}) {
     if (!value.empty())
@@ -83,13 +83,14 @@ LaunchFile::LaunchFile(const fs::path& path, const GpuConfig& config, const Over
 }
 
 CompileOptions LaunchFile::compile_options() const {
-  CompileOptions options;
+  CompileOptions options{.warp_size = warp_size_};
   if (const Node* compiler = root.find("compiler")) options.compiler = compiler->text();
   if (const Node* fast_math = root.find("fast_math")) options.fast_math = fast_math->flag();
   for (const Node& define : root.optional("defines").entries())
     options.defines[define.key] = define.kind == Node::Kind::Null ? "1" : parameters.text(define);
   for (const Node& define : overrides_.defines) options.defines[define.key] = parameters.text(define);
-  for (const Node& folder : root.optional("include_dirs").one_or_more()) options.include_dirs.push_back(path_of(folder));
+  for (const Node& folder : root.optional("include_dirs").one_or_more())
+    options.include_dirs.push_back(path_of(folder));
   const Node& flags = root.optional("compiler_flags");
   if (flags.kind == Node::Kind::Scalar) {
     options.flags = split(flags.scalar, ' ');

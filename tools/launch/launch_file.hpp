@@ -28,6 +28,7 @@ class LaunchFile {
  private:
   fs::path folder_;
   Overrides overrides_;
+  u32 warp_size_;
 };
 
 // Refuses the choices of --isa that Heddle cannot run.

@@ -13,7 +13,7 @@ Binary build_source(const LaunchFile& file, const GpuConfig& config) {
   const Node& source = file.root.at("source");
   const fs::path path = file.path_of(source);
   const CompileOptions options = file.compile_options();
-  return source.blame([&] { return build(path, config.chip.target, options); });
+  return source.blame([&] { return build(path, config.target(), options); });
 }
 
 Dim3 read_size(const Node& node, const Parameters& parameters, const Dim3& most) {
@@ -47,7 +47,7 @@ Session::Session(const fs::path& path, const GpuConfig& config, SessionOptions s
       file(path, config, options.overrides),
       device(config, options.jobs),
       binary(build_source(file, config)),
-      module(load_module(binary, config.chip.target, device.memory())),
+      module(load_module(binary, config.target(), device.memory())),
       buffers(file, *module, device.memory()) {
   run_steps(file.root.at("launches"), file.parameters, false);
 }
@@ -80,6 +80,7 @@ void Session::run_launch(const Node& step, const Parameters& parameters, bool fo
   const std::string& name = kernel.text();
   Launch launch;
   launch.kernel = kernel.blame([&] { return options.simulated ? &module->kernel(name) : &module->outline(name); });
+  if (options.print) launch.print = options.print;
   launch.grid = read_size(step.at("grid"), parameters, kLargestGrid);
   launch.block = read_size(step.at("block"), parameters, kLargestBlock);
   if (const Node* shared = step.find("shared_bytes"))

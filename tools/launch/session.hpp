@@ -14,6 +14,7 @@ struct SessionOptions {
   bool timed = true;
   Cycles max_cycles = kNever;
   std::function<void(const std::string& kernel, f64 fraction_done)> progress{};
+  Printer print{};
   bool simulated = true;  // If not, the steps are only shown to an observer, and kernels are not decoded.
 };
 

@@ -33,7 +33,8 @@ fs::path workload_file(const std::string& name) {
 }
 
 fs::path find_launch_file(const std::string& name) {
-  constexpr auto kKernelFiles = std::to_array<std::string_view>({".cu", ".hip", ".cl", ".ptx", ".hsaco", ".co", ".s"});
+  constexpr auto kKernelFiles =
+      std::to_array<std::string_view>({".cu", ".hip", ".cl", ".ptx", ".hsaco", ".co", ".s", ".fatbin"});
   const fs::path path = name;
   if (std::ranges::count(kKernelFiles, path.extension().string()) != 0) {
     throw InputError(

@@ -74,7 +74,7 @@ class StepRecorder final : public StepObserver {
 MeasuredJob::MeasuredJob(Request job_request)
     : request(std::move(job_request)),
       session(find_launch_file(request.launch), load_config(request.gpu, request.set), options_for(request)),
-      code(machine_code(session.binary, session.device.config().chip.target)) {
+      code(machine_code(session.binary, session.device.config().target())) {
   for (const std::string& buffer : session.buffers.names()) buffers.push_back(session.buffers.at(buffer));
 }
 
@@ -104,8 +104,8 @@ std::vector<runner::PlannedStep> MeasuredJob::simulate() {
 }
 
 void MeasuredJob::write(const fs::path& folder, u32 repeats, bool profile) {
-  const std::string& target = session.device.config().chip.target;
-  runner::Plan plan{target, repeats, profile};
+  const Target& target = session.device.config().target();
+  runner::Plan plan{target.name, repeats, profile};
   fs::create_directories(folder);
   for (const Buffer& buffer : buffers) {
     const std::string_view content = buffer.elements.text();

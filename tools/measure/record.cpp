@@ -121,10 +121,10 @@ Record make_record(MeasuredJob& job, const fs::path& folder, const fs::path& des
     if (verdict == "identical") record.summary += fmt::format("  {} is identical to the simulator's\n", name);
     if (!output.contains("differing_elements")) continue;
     record.agrees = record.agrees && verdict == "close";
-    record.summary += fmt::format("  {} {} the simulator's: {} off, by at most {:.3g}\n", name,
-                                  verdict == "close" ? "is close to" : "differs from",
-                                  count_of(output["differing_elements"], "element"),
-                                  output["largest_difference"].get<f64>());
+    record.summary +=
+        fmt::format("  {} {} the simulator's: {} off, by at most {:.3g}\n", name,
+                    verdict == "close" ? "is close to" : "differs from",
+                    count_of(output["differing_elements"], "element"), output["largest_difference"].get<f64>());
   }
   return record;
 }

@@ -75,7 +75,7 @@ std::string resource_rows(const LaunchResult& result, const GpuConfig& config) {
                   count_of(occupancy.registers, "register"), size_text(result.shared_bytes), config.terms.shared);
   if (result.resources.local_bytes != 0) needs += fmt::format(", {} local", size_text(result.resources.local_bytes));
   return row("Occupancy", fmt::format("{}{}: {} per {}, limited by {}", achieved, percent(occupancy.theoretical),
-                                      count_of(occupancy.blocks_per_core, "block"), config.terms.core,
+                                      count_of(occupancy.blocks_per_core, "block"), config.processor_term(),
                                       limiter_in_words(occupancy, config))) +
          row("Needs", needs);
 }
@@ -91,6 +91,11 @@ std::string counter_rows(const LaunchResult& result, const GpuConfig& config) {
     return row("Work", fmt::format("{}, SIMT efficiency {}", issued, rate("simt_efficiency"))) +
            resource_rows(result, config);
 
+  std::vector<std::string> hits;
+  if (config.l1.size != 0) hits.push_back((config.cluster_cache.size != 0 ? "L0 " : "L1 ") + rate("l1.hit_rate"));
+  if (config.cluster_cache.size != 0) hits.push_back("L1 " + rate("cluster_cache.hit_rate"));
+  if (config.l2.size != 0) hits.push_back("L2 " + rate("l2.hit_rate"));
+  if (config.l3.size != 0) hits.push_back("Infinity Cache " + rate("l3.hit_rate"));
   const f64 microseconds = config.microseconds(result.cycles);
   const auto dram_bytes = static_cast<f64>(counters.dram_read_bytes + counters.dram_write_bytes);
   return row("Time", fmt::format("{} ({} at {:.0f} MHz)", duration(microseconds), count_of(result.cycles, "cycle"),
@@ -103,7 +108,7 @@ std::string counter_rows(const LaunchResult& result, const GpuConfig& config) {
                                    ? "none"
                                    : fmt::format("{} of {} {} passes", with_commas(counters.shared_conflicts),
                                                  with_commas(counters.shared_passes), config.terms.shared)) +
-         row("Cache hits", fmt::format("L1 {}, L2 {}", rate("l1.hit_rate"), rate("l2.hit_rate"))) +
+         row("Cache hits", hits.empty() ? "no caches" : join(hits, ", ")) +
          row("DRAM", fmt::format("{} read, {} written, {:.0f} GB/s", size_text(counters.dram_read_bytes),
                                  size_text(counters.dram_write_bytes), dram_bytes / microseconds / 1e3));
 }

@@ -29,7 +29,8 @@ void measure(const Driver& driver, const fs::path& folder) {
 }
 
 void run(const std::vector<std::string>& words, fs::path& current) {
-  if (!words.empty() && words[0].starts_with('-') && words[0] != "--card" && (words[0] != "--once" || words.size() != 2))
+  if (!words.empty() && words[0].starts_with('-') && words[0] != "--card" &&
+      (words[0] != "--once" || words.size() != 2))
     throw std::runtime_error("usage: heddle-runner [JOB...]; with none, it runs each job in its own folder");
   const Driver driver;
   if (!words.empty() && words[0] == "--card") {

@@ -48,7 +48,8 @@ struct Activities {
 
   static void take_buffer(Handle /*context*/, u32 /*stream*/, u8* buffer, size_t /*bytes*/, size_t used_bytes) {
     const std::scoped_lock lock(get().mutex);
-    for (KernelActivity* record = nullptr; get().cupti.call("cuptiActivityGetNextRecord", buffer, used_bytes, &record) == 0;)
+    for (KernelActivity* record = nullptr;
+         get().cupti.call("cuptiActivityGetNextRecord", buffer, used_bytes, &record) == 0;)
       get().kernels.push_back(*record);
     delete[] buffer;
   }
@@ -101,9 +102,27 @@ void add_durations(Job& job) {
 void add_counters(Times& times, const fs::path& folder) {
   // Running the whole job for each pass leaves the caches as its earlier launches left them.
   const fs::path log = folder / "ncu.csv";
-  spawn({"ncu", "--csv", "--page", "raw", "--print-units", "base", "--log-file", log, "--clock-control", "none",
-         "--cache-control", "none", "--replay-mode", "application", "--kernel-name", "regex:^(?!heddle_)", "--metrics",
-         kMetrics, fs::read_symlink("/proc/self/exe"), "--once", folder});
+  spawn({"ncu",
+         "--csv",
+         "--page",
+         "raw",
+         "--print-units",
+         "base",
+         "--log-file",
+         log,
+         "--clock-control",
+         "none",
+         "--cache-control",
+         "none",
+         "--replay-mode",
+         "application",
+         "--kernel-name",
+         "regex:^(?!heddle_)",
+         "--metrics",
+         kMetrics,
+         fs::read_symlink("/proc/self/exe"),
+         "--once",
+         folder});
   std::vector<std::vector<std::string>> rows;
   std::istringstream lines(read(log));
   for (std::string line; std::getline(lines, line);) {

@@ -1,7 +1,7 @@
 // The latency and the rate of one kind of arithmetic. A trip does 64 operations in each chain.
-#define OPERATION(Name, T, expression)                            \
-  struct Name {                                                   \
-    using Type = T;                                               \
+#define OPERATION(Name, T, expression)                              \
+  struct Name {                                                     \
+    using Type = T;                                                 \
     __device__ static T apply(T a, T b, T c) { return expression; } \
   }
 

@@ -5,12 +5,18 @@
 #ifdef __AMDGCN__
 using __heddle_lanes = unsigned long long;
 
+#if __AMDGCN_WAVEFRONT_SIZE__ == 32
+#define HEDDLE_BALLOT __builtin_amdgcn_ballot_w32
+#else
+#define HEDDLE_BALLOT __builtin_amdgcn_ballot_w64
+#endif
+
 HEDDLE_BUILTIN unsigned __lane_id() { return __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0)); }
-HEDDLE_BUILTIN __heddle_lanes __activemask() { return __builtin_amdgcn_ballot_w64(true); }
+HEDDLE_BUILTIN __heddle_lanes __activemask() { return HEDDLE_BALLOT(true); }
 // A 32-bit mask written for NVIDIA stands for both halves of a wavefront.
 template <class Mask>
 HEDDLE_BUILTIN __heddle_lanes __ballot_sync(Mask mask, int predicate) {
-  return __builtin_amdgcn_ballot_w64(predicate) & (sizeof mask == 8 ? mask : unsigned(mask) * 0x100000001ull);
+  return HEDDLE_BALLOT(predicate) & (sizeof mask == 8 ? mask : unsigned(mask) * 0x100000001ull);
 }
 template <class Mask>
 HEDDLE_BUILTIN int __any_sync(Mask mask, int predicate) {
@@ -26,10 +32,26 @@ HEDDLE_BUILTIN void __syncwarp(__heddle_lanes = ~0ull) {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
+#if __AMDGCN_WAVEFRONT_SIZE__ == 64 && (defined(__GFX10__) || defined(__GFX11__))
+// RDNA's permute reaches only half of a wave of 64, so the other half's values come a lane at a time.
+HEDDLE_BUILTIN int __heddle_pull(int source, int value) {
+  int result = __builtin_amdgcn_ds_bpermute(source << 2, value);
+  for (__heddle_lanes far = HEDDLE_BALLOT((source ^ __lane_id()) & 32); far != 0;) {
+    const int wanted = __builtin_amdgcn_readlane(source, __builtin_ctzll(far));
+    const int fetched = __builtin_amdgcn_readlane(value, wanted);
+    result = source == wanted ? fetched : result;
+    far &= ~HEDDLE_BALLOT(source == wanted);
+  }
+  return result;
+}
+#else
+HEDDLE_BUILTIN int __heddle_pull(int source, int value) { return __builtin_amdgcn_ds_bpermute(source << 2, value); }
+#endif
+
 #define HEDDLE_SHUFFLE_WORD(mode, source)                                                \
   HEDDLE_BUILTIN int __heddle_shfl_##mode(__heddle_lanes, int value, int n, int width) { \
     const int self = __lane_id(), place = self & (width - 1);                            \
-    return __builtin_amdgcn_ds_bpermute((source) << 2, value);                           \
+    return __heddle_pull(source, value);                                                 \
   }
 HEDDLE_SHUFFLE_WORD(idx, self - place + (n & (width - 1)))
 HEDDLE_SHUFFLE_WORD(up, place < n ? self : self - n)

@@ -1,0 +1,13 @@
+# Sources are listed in docs/gpus.md.
+extends: families/g80.yaml
+description: NVIDIA GeForce 8800 GTX
+
+chip:
+  cores: 16                 # TechPowerUp
+  clusters: 1               # assumed: one dispatcher
+clock:
+  core_mhz: 1350            # the shader clock that gives TechPowerUp's 345.6 GFLOPS
+dram:
+  size: 768 MiB             # TechPowerUp
+  bus_bits: 384             # TechPowerUp
+  gbps_per_pin: 1.8         # TechPowerUp: 86.4 GB/s

@@ -1,0 +1,15 @@
+# Sources are listed in docs/gpus.md.
+extends: families/ga102.yaml
+description: NVIDIA RTX A6000
+
+chip:
+  cores: 84                 # TechPowerUp
+  clusters: 7               # assumed: GPCs
+clock:
+  core_mhz: 1800            # TechPowerUp: boost
+l2:
+  size: 6 MiB               # TechPowerUp
+dram:
+  size: 48 GiB              # TechPowerUp
+  bus_bits: 384             # TechPowerUp
+  gbps_per_pin: 16          # TechPowerUp: 768 GB/s

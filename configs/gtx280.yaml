@@ -1,0 +1,13 @@
+# Sources are listed in docs/gpus.md.
+extends: families/gt200.yaml
+description: NVIDIA GeForce GTX 280
+
+chip:
+  cores: 30                 # TechPowerUp
+  clusters: 1               # assumed: one dispatcher
+clock:
+  core_mhz: 1296            # the shader clock that gives TechPowerUp's 622 GFLOPS
+dram:
+  size: 1 GiB               # TechPowerUp
+  bus_bits: 512             # TechPowerUp
+  gbps_per_pin: 2.214       # TechPowerUp: 141.7 GB/s

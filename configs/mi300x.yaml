@@ -1,0 +1,17 @@
+# Sources are listed in docs/gpus.md.
+extends: families/cdna3.yaml
+description: AMD Instinct MI300X
+
+chip:
+  cores: 304                # ROCm
+  clusters: 32              # assumed: four shader engines on each die
+clock:
+  core_mhz: 2100            # MT4G
+l2:
+  size: 32 MiB              # ROCm
+l3:
+  size: 256 MiB             # ROCm
+dram:
+  size: 192 GiB             # ROCm
+  bus_bits: 8192            # MT4G
+  gbps_per_pin: 5.2         # MT4G: four transfers at 1,300 MHz

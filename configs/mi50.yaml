@@ -1,0 +1,15 @@
+# Sources are listed in docs/gpus.md.
+extends: families/gcn5.yaml
+description: AMD Instinct MI50
+
+chip:
+  cores: 60                 # TechPowerUp
+  clusters: 4               # assumed: shader engines
+clock:
+  core_mhz: 1725            # clpeak
+l2:
+  size: 4 MiB               # TechPowerUp
+dram:
+  size: 16 GiB              # TechPowerUp
+  bus_bits: 4096            # TechPowerUp
+  gbps_per_pin: 2           # TechPowerUp: 1,020 GB/s

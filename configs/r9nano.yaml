@@ -1,0 +1,15 @@
+# Sources are listed in docs/gpus.md.
+extends: families/gcn3.yaml
+description: AMD Radeon R9 Nano
+
+chip:
+  cores: 64                 # TechPowerUp
+  clusters: 4               # assumed: shader engines
+clock:
+  core_mhz: 1000            # TechPowerUp: boost
+l2:
+  size: 2 MiB               # TechPowerUp
+dram:
+  size: 4 GiB               # TechPowerUp
+  bus_bits: 4096            # TechPowerUp
+  gbps_per_pin: 1           # TechPowerUp: 512 GB/s

@@ -1,0 +1,17 @@
+# Sources are listed in docs/gpus.md.
+extends: families/ga102.yaml
+description: NVIDIA GeForce RTX 3090
+
+chip:
+  cores: 82                 # TechPowerUp
+  clusters: 7               # assumed: GPCs
+clock:
+  core_mhz: 1695            # TechPowerUp: boost
+l2:
+  size: 6 MiB               # TechPowerUp
+core:
+  matrix_fp32_passes: 2     # assumed: GeForce cards sum in FP32 at half the rate
+dram:
+  size: 24 GiB              # TechPowerUp
+  bus_bits: 384             # TechPowerUp
+  gbps_per_pin: 19.5        # TechPowerUp: 936 GB/s

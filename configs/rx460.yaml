@@ -1,0 +1,15 @@
+# Sources are listed in docs/gpus.md.
+extends: families/gcn4.yaml
+description: AMD Radeon RX 460
+
+chip:
+  cores: 14                 # TechPowerUp
+  clusters: 2               # assumed: shader engines
+clock:
+  core_mhz: 1200            # TechPowerUp: boost
+l2:
+  size: 1 MiB               # TechPowerUp
+dram:
+  size: 2 GiB               # TechPowerUp
+  bus_bits: 128             # TechPowerUp
+  gbps_per_pin: 7           # TechPowerUp: 112 GB/s

@@ -1,0 +1,15 @@
+# Sources are listed in docs/gpus.md.
+extends: families/rdna1.yaml
+description: AMD Radeon RX 5700 XT
+
+chip:
+  cores: 40                 # TechPowerUp
+  clusters: 4               # assumed: shader arrays
+clock:
+  core_mhz: 1905            # TechPowerUp: boost
+l2:
+  size: 4 MiB               # TechPowerUp
+dram:
+  size: 8 GiB               # TechPowerUp
+  bus_bits: 256             # TechPowerUp
+  gbps_per_pin: 14          # TechPowerUp: 448 GB/s

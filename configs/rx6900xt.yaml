@@ -1,0 +1,18 @@
+# Sources are listed in docs/gpus.md.
+extends: families/rdna2.yaml
+description: AMD Radeon RX 6900 XT
+
+chip:
+  cores: 80                 # TechPowerUp
+  clusters: 8               # assumed: shader arrays
+clock:
+  core_mhz: 2250            # TechPowerUp: boost
+l2:
+  size: 4 MiB               # TechPowerUp
+l3:
+  size: 128 MiB             # ROCm
+  bytes_per_cycle: 760      # fitted to gpu-benches' 1,950 GB/s at 2,560 MHz
+dram:
+  size: 16 GiB              # TechPowerUp
+  bus_bits: 256             # TechPowerUp
+  gbps_per_pin: 16          # TechPowerUp: 512 GB/s

@@ -1,0 +1,18 @@
+# Sources are listed in docs/gpus.md.
+extends: families/rdna3.yaml
+description: AMD Radeon RX 7900 XT
+
+chip:
+  cores: 84                 # TechPowerUp
+  clusters: 12              # assumed: shader arrays
+clock:
+  core_mhz: 2394            # TechPowerUp: boost
+l2:
+  size: 6 MiB               # TechPowerUp
+l3:
+  size: 80 MiB              # ROCm
+  bytes_per_cycle: 1425     # assumed: half as much again as RDNA 2's, for each channel
+dram:
+  size: 20 GiB              # TechPowerUp
+  bus_bits: 320             # TechPowerUp
+  gbps_per_pin: 20          # TechPowerUp: 800 GB/s

@@ -1,0 +1,18 @@
+# Sources are listed in docs/gpus.md.
+extends: families/rdna3.yaml
+description: AMD Radeon RX 7900 XTX
+
+chip:
+  cores: 96                 # TechPowerUp
+  clusters: 12              # assumed: shader arrays
+clock:
+  core_mhz: 2498            # TechPowerUp: boost
+l2:
+  size: 6 MiB               # TechPowerUp
+l3:
+  size: 96 MiB              # ROCm
+  bytes_per_cycle: 1710     # assumed: half as much again as RDNA 2's, for each channel
+dram:
+  size: 24 GiB              # TechPowerUp
+  bus_bits: 384             # TechPowerUp
+  gbps_per_pin: 20          # TechPowerUp: 960 GB/s

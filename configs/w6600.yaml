@@ -1,0 +1,19 @@
+# Sources are listed in docs/gpus.md.
+extends: families/rdna2.yaml
+description: AMD Radeon PRO W6600
+
+chip:
+  cores: 28                 # TechPowerUp
+  clusters: 4               # assumed: shader arrays
+  target: gfx1032           # ROCm
+clock:
+  core_mhz: 2580            # TechPowerUp: boost
+l2:
+  size: 2 MiB               # TechPowerUp
+l3:
+  size: 32 MiB              # ROCm
+  bytes_per_cycle: 380      # assumed: half the RX 6900 XT's, as the bus is
+dram:
+  size: 8 GiB               # TechPowerUp
+  bus_bits: 128             # TechPowerUp
+  gbps_per_pin: 14          # TechPowerUp: 224 GB/s

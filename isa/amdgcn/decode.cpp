@@ -1,0 +1,55 @@
+#include "isa/amdgcn/decode.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace heddle::amdgcn {
+namespace {
+
+Decoded decode_statement(Statement statement, Mode& mode) {
+  std::optional<Decoded> decoded = decode_vector(statement, mode);
+  if (!decoded) decoded = decode_scalar(statement);
+  if (!decoded) decoded = decode_memory(statement);
+  if (!decoded) decoded = decode_control(statement, mode);
+  if (!decoded) decoded = decode_hardware_register(statement, mode);
+  if (!decoded) decoded = decode_matrix(statement);
+  if (!decoded) statement.refuse();
+  statement.refuse_leftovers();
+  decoded->reads = decoded->instruction.sources;
+  decoded->writes = decoded->instruction.results;
+  return std::move(*decoded);
+}
+
+bool feeds(const Decoded& first, const Decoded& second) {
+  return std::ranges::any_of(second.reads, [&](const Operand& source) {
+    return source.kind == Operand::Kind::Vector && source.index == first.writes[0].index;
+  });
+}
+
+// VOPD issues two operations as one, and both read before either writes.
+std::vector<Decoded> join_pair(Decoded first, Decoded second) {
+  if (feeds(first, second)) std::swap(first, second);
+  std::vector pair = {first, second};
+  if (feeds(first, second)) {
+    const Operand spare = Operand::vector(kSpareVgpr);
+    pair[0].instruction.results[0].index = kSpareVgpr;
+    pair.push_back({{lanewise<copy<u32>>.handler, {Operand::vector(first.writes[0].index)}, {spare}}});
+  }
+  pair[0].reads.insert(pair[0].reads.end(), second.reads.begin(), second.reads.end());
+  pair[0].writes.push_back(second.writes[0]);
+  pair[0].op = {.unit = Unit::Fp32, .is_pair = true};
+  for (Decoded& later : std::span(pair).subspan(1)) later.issues = false;
+  return pair;
+}
+
+}  // namespace
+
+std::vector<Decoded> decode_line(const Line& line, const Target& target, u32 lanes, Mode& mode) {
+  constexpr std::string_view kJoin = " :: ";
+  const auto part = [&](const std::string& text) { return decode_statement({line, text, target, lanes}, mode); };
+  const size_t join = line.text.find(kJoin);
+  if (join == std::string::npos) return {part(line.text)};
+  return join_pair(part(line.text.substr(0, join)), part(line.text.substr(join + kJoin.size())));
+}
+
+}  // namespace heddle::amdgcn

@@ -1,0 +1,26 @@
+// The instruction sets that kernels are compiled for.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "isa/support/types.hpp"
+
+namespace heddle {
+
+struct Target {
+  std::string name;  // As compilers write it: sm_80, gfx908.
+  // NVIDIA's compute capability times ten; or AMD's generation, from 8 for GCN 3 to 11 for RDNA 3.
+  u32 version = 0;
+  u32 cdna = 0;  // 1 to 3, on the chips that have MFMA.
+
+  bool is_nvidia() const { return name.starts_with("sm_"); }
+  bool is_rdna() const { return !is_nvidia() && version >= 10; }
+  bool has_matrix_cores() const { return is_nvidia() ? version >= 70 : cdna != 0 || version >= 11; }
+  bool runs_warps_of(u32 lanes) const { return is_rdna() || lanes == (is_nvidia() ? 32 : 64); }
+};
+
+std::vector<std::string> supported_targets();
+const Target& target_named(const std::string& name);
+
+}  // namespace heddle

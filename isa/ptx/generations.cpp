@@ -1,0 +1,129 @@
+#include "isa/ptx/generations.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <regex>
+
+#include "isa/execute/cross_lane.hpp"
+#include "isa/execute/matrix.hpp"
+#include "isa/program/module.hpp"
+
+namespace heddle::ptx {
+namespace {
+
+struct Feature {
+  u32 version;
+  const char* what;
+  std::regex opcodes;
+};
+
+// Only what needs hardware is listed: a compiler for the old chip would have spelled the rest another way.
+const Feature* missing_feature(const std::string& opcode, u32 version) {
+  using R = std::regex;
+  static const std::vector<Feature> kFeatures = {
+      {90, "Hopper's BF16 arithmetic", R(R"(^(add|sub|mul|setp?|tanh|ex2|atom|red)\..*bf16)")},
+      {86, "sign-combining min and max", R("xorsign")},
+      {80, "asynchronous copies and barriers", R(R"(^(cp|mbarrier)\.)")},
+      {80, "warp reductions", R("^redux")},
+      {80, "BF16 and TF32", R("bf16|tf32")},
+      {80, "Ampere's tensor cores", R(R"(^mma\.sp|^w?mma.*f64|^mma.*m16n8k(16|32|64|128|256))")},
+      {75, "tensor cores", R("^(w?mma|ldmatrix|movmatrix)")},
+      {70, "warp matching", R("^match")},
+      {61, "dot products", R("^dp[24]a")},
+      {60, "atomics on doubles and halves", R(R"(^(atom|red)\..*f(64|16))")},
+      {53, "FP16 arithmetic", R(R"(^(?!cvt).*\.f16)")},
+      {32, "64-bit atomic logic", R(R"(^(atom|red)\..*(and|or|min|max)\..64)")},
+      {30, "shuffles", R("^shfl")},
+      {20, "atomics on floats", R(R"(^(atom|red)\..*f32)")},
+      {20, "ballots and counting barriers", R(R"(^vote.*ballot|^bar.*\.(red|arrive))")},
+      {13, "FP64", R(R"(^(?!ld|st|mov|selp).*\.f64)")},
+      {12, "votes", R("^vote")},
+      {12, "shared or 64-bit atomics", R(R"(^(atom|red)\.(shared|.*64))")},
+      {11, "atomics", R(R"(^(atom|red)\.)")},
+  };
+  thread_local std::map<std::pair<std::string, u32>, const Feature*> known;
+  const auto [entry, is_new] = known.try_emplace({opcode, version});
+  for (const Feature& feature : kFeatures) {
+    if (is_new && feature.version > version && std::regex_search(opcode, feature.opcodes)) entry->second = &feature;
+  }
+  return entry->second;
+}
+
+bool computes_addresses(Role role) {
+  return role == Role::Copy || role == Role::Add || role == Role::Multiply || role == Role::MultiplyAdd ||
+         role == Role::ShiftLeft || role == Role::And || role == Role::Logic;
+}
+
+// A register that only ever ends up in addresses needs no high word.
+void narrow_addresses(Routine& routine) {
+  std::vector<bool> is_data(routine.registers.size());
+  const auto feeds_address = [&](const Step& step) {
+    const std::vector<Operand>& results = step.instruction.results;
+    return computes_addresses(step.role) && results.size() == 1 && results[0].is_register() &&
+           (results[0].words == 1 || !is_data[results[0].index]);
+  };
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const Step& step : routine.steps) {
+      if (feeds_address(step)) continue;
+      const std::vector<Operand>& sources = step.instruction.sources;
+      for (size_t at = step.instruction.memory.must_align ? 1 : 0; at < sources.size(); ++at) {
+        if (!sources[at].is_register() || is_data[sources[at].index]) continue;
+        is_data[sources[at].index] = changed = true;
+      }
+    }
+  }
+  for (Step& step : routine.steps) {
+    if (!feeds_address(step) || step.instruction.results[0].words == 1) continue;
+    step.cost.units.resize(std::min<size_t>(step.cost.units.size(), 1));
+    routine.registers[step.instruction.results[0].index].is_short_address = true;
+  }
+}
+
+// Tesla's multiplier takes 24 bits at the full rate, and a whole word in several steps.
+void use_short_multiplier(Routine& routine) {
+  std::vector<bool> is_index(routine.registers.size());
+  for (Step& step : routine.steps) {
+    const Instruction& instruction = step.instruction;
+    if (instruction.handler == read_special && instruction.results[0].is_register())
+      is_index[instruction.results[0].index] = true;
+    if (step.cost.units != std::vector{Unit::IntMultiply}) continue;
+    const auto is_short = [&](const Operand& factor) {
+      return factor.is_register() ? is_index[factor.index] : factor.value < bit(16);
+    };
+    const Operand& second = instruction.sources[1];
+    if (instruction.text.find("24.") != std::string::npos || instruction.sources[0].format == Format::B16 ||
+        (is_short(instruction.sources[0]) && is_short(second)) || std::has_single_bit(second.value))
+      step.cost.units = {Unit::Int};
+  }
+}
+
+}  // namespace
+
+void require_version(const std::string& what, u32 version, const Target& target) {
+  if (target.version < version)
+    throw Unsupported{fmt::format("{}: this GPU is {}, and that came with sm_{}", what, target.name, version)};
+}
+
+void require_instruction(const std::string& opcode, const Target& target) {
+  if (target.version >= 90) return;
+  if (const Feature* missing = missing_feature(opcode, target.version))
+    require_version(fmt::format("{} ({})", missing->what, opcode), missing->version, target);
+}
+
+void adapt_costs(Routine& routine, const Target& target) {
+  if (target.version < 20) {
+    narrow_addresses(routine);
+    use_short_multiplier(routine);
+  }
+  for (Step& step : routine.steps) {
+    // The GA10x chips have no FP64 in their tensor cores.
+    const MatrixOperation* product = step.instruction.matrix.get();
+    if (target.version == 86 && product != nullptr && product->a.type == MatrixType::F64)
+      step.cost = {.units = {Unit::Fp64}, .passes = static_cast<u8>(product->m * product->n * product->k / 32)};
+  }
+}
+
+}  // namespace heddle::ptx

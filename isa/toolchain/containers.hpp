@@ -1,0 +1,16 @@
+// Files that hold code for several targets: NVIDIA's fat binaries, clang's offload bundles, and the host objects and
+// programs in which either is a section.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "isa/program/target.hpp"
+
+namespace heddle {
+
+// The PTX or code object that suits the target. Nothing if the content is none of these files; an error that lists
+// what it has if nothing suits.
+std::optional<std::string> unpack_for(const Target& target, const std::string& content, const std::string& file_name);
+
+}  // namespace heddle
