@@ -3,13 +3,13 @@ extends: families/gh100.yaml
 description: NVIDIA H100 SXM 80 GB
 
 chip:
-  cores: 132                # the card's driver
+  cores: 132                # MT4G
   clusters: 8               # assumed: GPCs
 clock:
-  core_mhz: 1980            # the card's driver
+  core_mhz: 1980            # MT4G
 l2:
-  size: 50 MiB              # the card's driver
+  size: 50 MiB              # MT4G
 dram:
-  size: 80 GiB              # specification
-  bus_bits: 5120            # the card's driver
-  gbps_per_pin: 5.238       # the card's driver: 2,619 MHz
+  size: 80 GiB              # TechPowerUp
+  bus_bits: 5120            # MT4G
+  gbps_per_pin: 5.238       # MT4G: 2,619 MHz

@@ -87,7 +87,7 @@ std::optional<Decoded> decode_wait(Statement& statement) {
     if (counters.contains(statement.name))
       decoded.op.wait_until[counters.at(statement.name)] = minimum<u64>(count, kNoWait);
   } else if (is_hint(statement.name)) {
-    while (statement.has_operand()) statement.take_word();
+    statement.take_rest();
     decoded.issues = statement.name != "s_delay_alu" && statement.name != "s_waitcnt_depctr";
   } else if (statement.name == "v_nop") {
     decoded.op = {.unit = Unit::Int};

@@ -109,7 +109,7 @@ class AmdModule final : public Module {
     }
     refusals.throw_if_any(kernel.symbol);
     for (size_t at = 0; at < code.size(); ++at) {
-      auto& [instruction, op, target, issues, reads, writes] = code[at];
+      auto& [instruction, op, target, issues, follower, reads, writes] = code[at];
       if (!target) continue;
       const auto found = kernel.index_at.find(*target);
       if (found == kernel.index_at.end() || modes[found->second] != modes[at]) {

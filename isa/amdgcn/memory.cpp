@@ -33,6 +33,25 @@ Mask locate_in_buffer(const Warp& warp, const Instruction& instruction, Address*
   return in_range;
 }
 
+// A load may go straight to the LDS, where each lane has the next word from M0.
+Mask locate_from_m0(const Warp& warp, const Instruction& instruction, Address* addresses) {
+  for (u32 lane = 0; lane < warp.lanes(); ++lane) addresses[lane] = (warp.scalars[kM0] & 0xffff) + instruction.memory.offset + u64{4} * lane;
+  return warp.all_lanes();
+}
+
+// ds_append and ds_consume move a counter in the LDS by the number of active lanes. All of them get its old value.
+template <auto kOperation>
+void count_lanes(Warp& warp, const Instruction& instruction) {
+  const u64 address = (warp.scalars[kM0] & 0xffff) + instruction.memory.offset;
+  std::vector<std::byte>& lds = warp.block->shared;
+  if (address + sizeof(u32) > lds.size()) fault(warp, instruction, 0, "used a counter that is outside the block's LDS");
+  u32 count = 0;
+  std::memcpy(&count, &lds[address], sizeof count);
+  write_all(warp, instruction.results[0], count);
+  count = kOperation(count, count_bits(warp.active));
+  std::memcpy(&lds[address], &count, sizeof count);
+}
+
 struct Shape {
   MemoryMode mode;
   Select half = Select::Whole;  // Of the register, for the d16 forms.
@@ -136,7 +155,7 @@ void take_vector_operands(Statement& statement, llvm::StringRef kind, bool has_r
   std::vector<Operand>& sources = instruction.sources;
   sources.resize(2);
   if (kind == "buffer") {
-    take_values(statement, has_data ? sources : instruction.results, words, half);
+    if (has_data || has_result) take_values(statement, has_data ? sources : instruction.results, words, half);
     if (has_data && has_result) instruction.results = {sources[2]};
     sources[0] = statement.take_operand();
     mode.descriptor = statement.take_operand().index;
@@ -162,7 +181,11 @@ std::optional<Decoded> decode_vector_memory(Statement& statement, llvm::StringRe
   for (const char* hint : {"slc", "dlc", "scc", "nt"}) statement.take_flag(hint);
   Instruction instruction;
   std::optional<Shape> shape;
-  if (name.consume_front("atomic_")) {
+  const bool to_lds = name.consume_front("load_lds_") || (name.starts_with("load_") && statement.take_flag("lds") && name.consume_front("load_"));
+  if (to_lds) {
+    shape = shape_named(name);
+    instruction.handler = load;
+  } else if (name.consume_front("atomic_")) {
     const bool wide = name.consume_back("_x2") || name.ends_with("_f64");
     shape = atomic_shape(name, wide);
     instruction.handler = atomic;
@@ -176,12 +199,17 @@ std::optional<Decoded> decode_vector_memory(Statement& statement, llvm::StringRe
   if (kind == "scratch") mode.space = Space::Local;
   mode.offset = statement.take_number("offset");
   mode.bypass_l1 = statement.target.cdna == 3 ? chip_wide : coherent;
-  take_vector_operands(statement, kind, instruction.handler == load || (instruction.handler == atomic && coherent),
+  take_vector_operands(statement, kind, (instruction.handler == load && !to_lds) || (instruction.handler == atomic && coherent),
                        shape->half, instruction);
+  std::optional<Instruction> follower;
+  if (to_lds) {
+    instruction.results = {Operand::vector(kSpareVgpr)};
+    follower = {.handler = store, .sources = {{}, {}, instruction.results[0]}, .memory = {.space = Space::Shared, .offset = mode.offset, .locate = locate_from_m0}};
+  }
   const bool counts_apart = statement.target.is_rdna() && instruction.results.empty();
   const u8 counters =
       bit(counts_apart ? kStoreCounter : kVectorMemoryCounter) | (kind == "flat" ? bit(kSharedAndScalarCounter) : 0);
-  return Decoded{instruction, {.unit = Unit::Memory, .counted_by = counters}};
+  return Decoded{.instruction = instruction, .op = {.unit = Unit::Memory, .counted_by = counters}, .follower = follower};
 }
 
 // "read2st64", then "b32".
@@ -242,6 +270,8 @@ std::optional<Decoded> decode_lds(Statement& statement, llvm::StringRef name) {
                    .results = {statement.take_operand()},
                    .sources = {statement.take_operand(), statement.take_operand(), reach},
                    .memory = {.offset = statement.take_number("offset")}};
+  } else if (action == "append" || action == "consume") {
+    instruction = {.handler = action == "append" ? count_lanes<add<u32>> : count_lanes<subtract<u32>>, .results = {statement.take_operand()}, .memory = {.offset = statement.take_number("offset")}};
   } else if (action.starts_with("read") || action.starts_with("write")) {
     instruction = lds_transfer(statement, action, rest);
   } else if (rest.size() == 3 || rest.starts_with("rtn_") || action == "pk") {
@@ -262,7 +292,7 @@ std::optional<Decoded> decode_memory(Statement& statement) {
     for (const char* scope : {"sc0", "sc1"}) statement.take_flag(scope);
     return scalar_step(no_effect, Unit::Control);
   }
-  if (name.consume_front("s_load_")) return decode_scalar_load(statement, name);
+  if (name.consume_front("s_load_") || name.consume_front("s_buffer_load_")) return decode_scalar_load(statement, name);
   if (name.consume_front("ds_")) return decode_lds(statement, name);
   const auto [kind, rest] = name.split('_');
   if (kind != "global" && kind != "flat" && kind != "buffer" && kind != "scratch") return std::nullopt;

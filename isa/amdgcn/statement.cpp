@@ -125,6 +125,7 @@ Operand Statement::take_operand(Format format) {
   modifiers.sign_extend = unwrap(text, "sext(", ")");
   modifiers.negate = unwrap(text, "neg(", ")") || (!parse_real(text) && text.consume_front("-"));
   modifiers.absolute = unwrap(text, "|", "|");
+  text.consume_back(".l");
   Operand operand = plain_operand(text.str(), format);
   operand.modifiers = modifiers;
   operand.format = format;

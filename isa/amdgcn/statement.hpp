@@ -46,6 +46,11 @@ class Statement {
   // "[1,0,1]" as a mask, from bit 0.
   u32 take_bits(const std::string& modifier, u32 otherwise);
 
+  // For a hint, whose details change nothing here.
+  void take_rest() {
+ next_ = operands_.size();
+ modifiers_.clear();
+ }
   void refuse_leftovers() const;
   [[noreturn]] void refuse(const std::string& detail = "") const;
 

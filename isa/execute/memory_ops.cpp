@@ -294,7 +294,7 @@ void load_scalars(Warp& warp, const Instruction& instruction) {
   access.global = access.shared = access.local = 0;
   access.constant = 1;
   access.contiguous = false;
-  access.lowest = access.addresses[0] = sum & ~Address{3};
+  access.lowest = access.addresses[0] = sum & low_bits(48) & ~Address{3};  // A buffer's descriptor has more above.
   access.span_bytes = 0;
   // Compilers widen these loads past the end of the data, so only the first byte must be in bounds.
   access.bytes = 1;

@@ -73,7 +73,8 @@ Arguments clang_arguments(const Target& target, const CompileOptions& options) {
   }
   append(arguments,
          {"-x", "hip", "--offload-arch=" + target.name, "--no-gpu-bundle-output", "-munsafe-fp-atomics", "-c"});
-  append(arguments, amd_arguments({}, target, options, 5));
+  // With version 5, clang 19 reads GCN 3's windows of generic addresses through a null pointer.
+  append(arguments, amd_arguments({}, target, options, target.version < 9 ? 4 : 5));
   return arguments;
 }
 

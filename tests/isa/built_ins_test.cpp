@@ -6,7 +6,7 @@
 namespace heddle::test {
 
 TEST_CASE("Thread and block indices are right in three dimensions") {
-  const Setup setup = GENERATE(from_range(all_compilers()));
+  const Setup setup = GENERATE(from_range(all_targets()));
   const Run session = run(cuda(R"(__global__ void test(int* out) {
       const int block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
       const int thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
@@ -23,7 +23,7 @@ TEST_CASE("Thread and block indices are right in three dimensions") {
 }
 
 TEST_CASE("Atomics give what any order of the threads would") {
-  const Setup setup = GENERATE(from_range(all_compilers()));
+  const Setup setup = GENERATE(from_range(all_targets()));
   const Run session = run(cuda(R"(
     __device__ void update(int* i, unsigned long long* l, float* f, double* d, int t) {
       atomicAdd(i, t), atomicSub(i + 1, 2), atomicMin(i + 2, 7 - t), atomicMax(i + 3, t), atomicOr(i + 4, 1 << t % 20);
@@ -59,7 +59,7 @@ launches: [{kernel: test, grid: 1, block: 128, args: [i, l, f, d]}])",
 }
 
 TEST_CASE("Shuffles, votes and intrinsics") {
-  const Setup setup = GENERATE(from_range(all_compilers()));
+  const Setup setup = GENERATE(from_range(all_targets()));
   const Run session = run(
       cuda(R"(__global__ void test(int* out, int one) {
       const int t = threadIdx.x * one;
@@ -79,7 +79,7 @@ TEST_CASE("Shuffles, votes and intrinsics") {
 }
 
 TEST_CASE("A whole program's file works, with templates, vectors and variables") {
-  const Setup setup = GENERATE(from_range(all_compilers()));
+  const Setup setup = GENERATE(from_range(all_targets()));
   const Run session = run(cuda(R"(
     #include <cuda_runtime.h>
     #include <cstdio>
@@ -120,7 +120,7 @@ launches: [{kernel: "maths::mix<float2, 100>", grid: 1, block: 4, shared_bytes: 
 }
 
 TEST_CASE("A HIP file runs on both vendors") {
-  const Setup setup = GENERATE(from_range(all_compilers()));
+  const Setup setup = GENERATE(from_range(all_targets()));
   const Run session =
       run(scratch_file("kernel.hip", R"(
     #include <hip/hip_runtime.h>
@@ -137,7 +137,7 @@ TEST_CASE("A HIP file runs on both vendors") {
 }
 
 TEST_CASE("An OpenCL kernel runs on both vendors") {
-  const Setup setup = GENERATE(from_range(all_compilers()));
+  const Setup setup = GENERATE(from_range(all_targets()));
   const Run session = run(scratch_file("kernel.cl", R"(
     __constant float kScales[2] = {1, 2};
     __kernel void test(__global float* out, __global int* count, __local float4* passed, float offset) {
@@ -159,7 +159,7 @@ launches: [{kernel: test, grid: [1, 2], block: 4, args: [out, count, {local_byte
 }
 
 TEST_CASE("The compile cache notices a changed header or macro") {
-  const Setup setup = GENERATE(from_range(all_compilers()));
+  const Setup setup = GENERATE(from_range(all_targets()));
   const TemporaryDirectory temporary;
   const fs::path folder = temporary.path() / "Zoë's #1 kernels";
   fs::create_directories(folder / "include");

@@ -73,7 +73,7 @@ bool agrees(T got, T want, f64 tolerance) {
 template <class T>
 void compare_with_host(void (*on_host)(T, T, T, Results<T>), const std::string& function, const std::string& type,
                        f64 tolerance = 0) {
-  const Setup setup = GENERATE(from_range(all_compilers()));
+  const Setup setup = GENERATE(from_range(all_targets()));
   const bool uniform = GENERATE(false, true);
   const Run session = prepare(test_file("isa/kernels/operations.cu"),
                               fmt::format(R"(

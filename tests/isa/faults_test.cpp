@@ -83,7 +83,7 @@ TEST_CASE("A lock within a warp needs independent thread scheduling") {
     membar.gl; atom.global.exch.b32 %r0, [%out], 0;)");
   const Setup setup{.timed = GENERATE(true, false)};
   CHECK(read<i32>(run(kernel, launch_of(2, 64), setup), "data")[1] == 128);
-  CHECK_THROWS_WITH(run(kernel, launch_of(1, 32), setup.with({"core.divergence=stack"})),
+  CHECK_THROWS_WITH(run(kernel, launch_of(1, 32), {.gpu = GENERATE("gtx280", "gtx480"), .timed = setup.timed}),
                     says("other lanes of the same warp wait"));
 }
 

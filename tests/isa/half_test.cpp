@@ -32,7 +32,7 @@ u16 nearest(const std::vector<f64>& values, f64 exact) {
 TEST_CASE("Half and bfloat16 arithmetic rounds once, alone and in pairs") {
   constexpr size_t kCases = 2048;
   constexpr size_t kResults = 16;
-  const Setup setup = GENERATE(from_range(all_compilers()));
+  const Setup setup = GENERATE(from_range(all_targets()));
   const bool brain = GENERATE(false, true);
   const Run session =
       prepare(cuda(std::string(brain ? "#include <cuda_bf16.h>\nusing T = nv_bfloat16; using Pair = nv_bfloat162;"

@@ -124,6 +124,15 @@ TEST_CASE("CDNA 2's MFMAs multiply doubles and longer rows of bfloat16") {
   check(mfma_problem(1, 16, 16, "bf16"), mfma_kernel("v_mfma_f32_16x16x16bf16_1k", 2, 4, "", "mi210"), {"mi210"});
 }
 
+TEST_CASE("CDNA 3's MFMAs multiply longer rows and TF32") {
+  for (const auto& [side, k, type, name] : {std::tuple<u32, u32, std::string, std::string>{32, 16, "i8", "i32_32x32x16_i8"},
+                                            {16, 32, "i8", "i32_16x16x32_i8"},
+                                            {16, 8, "tf32", "f32_16x16x8_xf32"},
+                                            {32, 8, "bf16", "f32_32x32x8_bf16"}}) {
+    check(mfma_problem(1, side, k, type), mfma_kernel("v_mfma_" + name, 2, side * side / 64, "", "mi300x"), {"mi300x"});
+  }
+}
+
 TEST_CASE("CBSZ, ABID and BLGP choose other blocks") {
   // Here each block has its own 16 lanes.
   const std::vector<std::array<u32, 4>> b_blocks = {{0, 1, 2, 3}, {0, 1, 0, 1}, {2, 3, 2, 3}, {1, 2, 3, 0},

@@ -20,10 +20,10 @@ std::vector<u32> lanes_after(const std::string& code, const Setup& setup = {}) {
 
 using Case = std::pair<std::string, u32>;
 
-void check_cases(std::initializer_list<Case> cases) {
+void check_cases(std::initializer_list<Case> cases, const Setup& setup = {}) {
   for (const auto& [code, want] : cases) {
     INFO(code);
-    CHECK(lanes_after(code)[5] == want);
+    CHECK(lanes_after(code, setup)[5] == want);
   }
 }
 
@@ -135,6 +135,59 @@ TEST_CASE("PTX instructions of Volta to Ampere") {
        3},
       {copy + "16" + wait, 7},
       {copy + "0" + wait, 0},
+      {copy + "5" + wait, 7},
+      {copy + "4" + wait, 0},
+  });
+}
+
+TEST_CASE("PTX's rarer integer, comparison and conversion instructions") {
+  check_cases({
+      {"mad.hi.sat.s32 %r0, 0x7fffffff, 0x7fffffff, 0x7fffffff;", 0x7fffffff},
+      {"fns.b32 %r0, 0xaaaaaaaa, 3, 2;", 5},
+      {"fns.b32 %r0, 0xaaaaaaaa, 2, -1;", 1},
+      {"prmt.b32.f4e %r0, 0x33221100, 0x77665544, 1;", 0x44332211},
+      {"prmt.b32.b4e %r0, 0x33221100, 0x77665544, 1;", 0x66770011},
+      {"prmt.b32.ecl %r0, 0x33221100, 0x77665544, 2;", 0x33222222},
+      {"slct.b32.f32 %r0, 7, 9, -0.0;", 7},
+      {"setp.eq.u32 %p1, 1, 1; lop3.and.b32 %r1|%p0, 6, 3, 2, 0x80, %p1; selp.b32 %r0, %r1, 9, %p0;", 2},
+      {"max.xorsign.abs.f32 %r0, -1.0, 2.0;", 0xc0000000},
+      {"cvt.rni.s8.f32 %r0, -300.0;", 0xffffff80},
+      {"cvt.rn.satfinite.f16x2.f32 %r0, 1.0e9, -1.0e9;", 0x7bfffbff},
+      {"cvt.pack.sat.s8.s32.b32 %r0, 300, -2, 0x1234;", 0x12347ffe},
+  }, {"a40"});
+}
+
+TEST_CASE("PTX video instructions") {
+  const std::string words = "mov.b32 %r1, 0x80ff1003; mov.b32 %r2, 0x01022005; ";
+  check_cases({
+      {words + "vabsdiff4.u32.u32.u32.add %r0, %r1, %r2, 1000;", 1000 + 127 + 253 + 16 + 2},
+      {words + "vadd4.u32.u32.u32.sat %r0, %r1, %r2, 0;", 0x81ff3008},
+      {words + "vmin2.s32.s32.s32 %r0.h1, %r1.h01, %r2, 0x7777;", 0x01027777},
+      {words + "vset4.s32.s32.lt %r0, %r1, %r2.b4444, 0;", 0x01010001},
+      {words + "vsub.s32.s32.u32.sat %r0.b1, %r1.b3, %r2.b0, 0x11111111;", 0x11118011},
+      {words + "vshr.u32.u32.u32.clamp.add %r0, %r1.h1, %r2.b0, 1;", (0x80ff >> 5) + 1},
+      {words + "vmad.s32.s32.s32 %r0, -%r1.b2, %r2.b0, 10;", 15},
+  });
+}
+
+TEST_CASE("PTX indexed branches, the stack and barrier objects") {
+  const std::string barrier = ".shared .b64 object; mbarrier.init.shared.b64 [object], 64; mbarrier.arrive.shared.b64 %d1, [object]; ";
+  const std::string test = "mbarrier.test_wait.shared.b64 %p0, [object], %d1; selp.b32 %r0, 1, 2, %p0;";
+  check_cases({
+      {"and.b32 %r1, %r32, 1; list: .branchtargets even, odd; brx.idx %r1, list; even: mov.b32 %r0, 4; bra done; odd: mov.b32 %r0, 9; done:", 9},
+      {"alloca.u64 %d1, 4; st.local.b32 [%d1], %r32; stacksave.u64 %d2; alloca.u64 %d3, 12; st.local.b32 [%d3+8], 1; stackrestore.u64 %d2; ld.local.b32 %r0, [%d2];", 5},
+      {barrier + test, 2},
+      {barrier + "mbarrier.arrive.shared.b64 _, [object]; " + test, 1},
+      {barrier + "mbarrier.pending_count.b64 %r0, %d1;", 64 - 5},
+  });
+}
+
+TEST_CASE("Diverged paths meet at different shuffles and barriers") {
+  const std::string split = "and.b32 %r1, %r32, 1; setp.ne.u32 %p0, %r1, 0; add.u32 %r2, %r32, 100; @%p0 bra odd; ";
+  check_cases({
+      {split + "shfl.sync.bfly.b32 %r3, %r2, 1, 31, -1; bra done; odd: shfl.sync.bfly.b32 %r0, %r32, 1, 31, -1; done:", 104},
+      {".shared .b32 word; " + split + "st.shared.b32 [word], 7; barrier.sync 0; bra done; odd: barrier.sync 0; ld.shared.b32 %r0, [word]; done:", 7},
+      {".shared .b32 word; " + split + "bar.warp.sync -1; ld.shared.b32 %r3, [word]; st.shared.b32 [word], 7; bar.warp.sync -1; bra done; odd: st.shared.b32 [word], 3; bar.warp.sync -1; bar.warp.sync -1; ld.shared.b32 %r0, [word]; done:", 7},
   });
 }
 

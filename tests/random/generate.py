@@ -27,8 +27,9 @@ using std::fabs, std::floor, std::fma, std::rint, std::sqrt, std::trunc;
 constexpr u32 kThreads = {THREADS};
 
 // Hiding the dividend avoids a fault of clang 19, which divides wrongly on AMD if it knows that the top bits are ones.
-template <class T> FUNCTION T divide(T a, T b, u32 zero) {{ return b == 0 || b == T(-1) ? a : T(a ^ T(i32(zero))) / b; }}
-template <class T> FUNCTION T modulo(T a, T b, u32 zero) {{ return b == 0 || b == T(-1) ? a : T(a ^ T(i32(zero))) % b; }}
+template <class T> FUNCTION T hide(T a, u32 zero) {{ return a ^ T(zero * 0x100000001ull); }}
+template <class T> FUNCTION T divide(T a, T b, u32 zero) {{ return b == 0 || b == T(-1) ? a : hide(a, zero) / b; }}
+template <class T> FUNCTION T modulo(T a, T b, u32 zero) {{ return b == 0 || b == T(-1) ? a : hide(a, zero) % b; }}
 template <class T> FUNCTION T least(T a, T b) {{ return a < b ? a : b; }}
 template <class T> FUNCTION T most(T a, T b) {{ return a > b ? a : b; }}
 template <class To, class From> FUNCTION To whole(From a) {{ return fabs(a) < From(1e9) ? To(i32(a)) : To(7); }}

@@ -34,10 +34,18 @@ std::ostream& operator<<(std::ostream& stream, const Setup& setup) {
 
 std::vector<Setup> both_gpus() { return {{"a100"}, {"mi100"}}; }
 
+bool has_nvcc() { return std::system("command -v nvcc > /dev/null") == 0; }
+
 std::vector<Setup> all_compilers() {
   std::vector<Setup> setups = both_gpus();
   setups.push_back({"mi210"});
-  if (std::system("command -v nvcc > /dev/null") == 0) setups.push_back({"a100", "nvcc"});
+  if (has_nvcc()) setups.push_back({"a100", "nvcc"});
+  return setups;
+}
+
+std::vector<Setup> all_targets() {
+  std::vector<Setup> setups = all_compilers();
+  setups.insert(setups.end(), {{"r9nano"}, {"mi300x"}, {"rx5700xt"}, {"rx7900xt"}, Setup{"rx6900xt"}.with({"core.warp_size=64"})});
   return setups;
 }
 
@@ -51,7 +59,7 @@ fs::path scratch_file(const std::string& name, const std::string& content) {
 }
 
 Run open(const fs::path& launch_file, const Setup& setup) {
-  SessionOptions options{{.compiler = setup.compiler}, setup.jobs, setup.timed, setup.max_cycles};
+  SessionOptions options{{.compiler = setup.compiler}, setup.jobs, setup.timed, setup.max_cycles, {}, setup.print};
   for (const std::string& parameter : setup.params)
     options.overrides.params.push_back(read_assignment("-p", parameter));
   return std::make_unique<Session>(launch_file, setup.config(), options);
@@ -89,9 +97,9 @@ s_endpgm
 .amdhsa_user_sgpr_kernarg_segment_ptr 1
 .amdhsa_group_segment_fixed_size 16384
 .amdhsa_float_denorm_mode_32 3
-.amdhsa_next_free_vgpr 16
+.amdhsa_next_free_vgpr 96
 .amdhsa_next_free_sgpr 16
-)" + (gpu == "mi210" ? ".amdhsa_accum_offset 16\n" : "") +
+)" + (load_config(gpu).target().cdna >= 2 ? ".amdhsa_accum_offset 96\n" : "") +
                                       ".end_amdhsa_kernel\n");
 }
 

@@ -14,6 +14,7 @@ struct Setup {
   bool timed = true;
   u32 jobs = 1;
   Cycles max_cycles = kNever;
+  Printer print{};
 
   Setup with(const std::vector<std::string>& keys) const;
   Setup at(const std::vector<std::string>& parameters) const;
@@ -26,6 +27,9 @@ std::ostream& operator<<(std::ostream& stream, const Setup& setup);
 // Both vendors through clang; and those with a second AMD target, and with nvcc where it is installed.
 std::vector<Setup> both_gpus();
 std::vector<Setup> all_compilers();
+// Those, and one for each other AMD generation and size of wave.
+std::vector<Setup> all_targets();
+bool has_nvcc();
 
 // A file among the tests' own sources.
 fs::path test_file(const std::string& name);

@@ -21,7 +21,8 @@ std::vector<std::byte> all_bytes(const Run& session) {
 template <class T, class Reference>
 void check_workload(const std::string& name, const std::vector<std::string>& params, const std::string& output,
                     f64 tolerance, const Reference& reference) {
-  Setup setup = GENERATE(from_range(all_compilers())).at(params);
+  Setup setup = GENERATE(from_range(all_targets())).at(params);
+  if (name == "hgemm" && !setup.config().target().has_matrix_cores()) return;
   setup.timed = GENERATE(true, false);
   INFO(name << " on " << setup << (setup.timed ? "" : " functional"));
   const Run session = open(workload_file(name), setup);

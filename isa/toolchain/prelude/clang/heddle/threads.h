@@ -6,9 +6,13 @@
 #define HEDDLE_threadIdx(axis, n) __builtin_amdgcn_workitem_id_##axis()
 #define HEDDLE_blockIdx(axis, n) __builtin_amdgcn_workgroup_id_##axis()
 #define HEDDLE_blockDim(axis, n) __builtin_amdgcn_workgroup_size_##axis()
+#ifdef __GFX8__
+#define HEDDLE_gridDim(axis, n) __builtin_amdgcn_grid_size_##axis() / __builtin_amdgcn_workgroup_size_##axis()
+#else
 // Code object version 5 starts its hidden arguments with the block counts.
 #define HEDDLE_gridDim(axis, n) \
   ((const __attribute__((address_space(4))) unsigned*)__builtin_amdgcn_implicitarg_ptr())[n]
+#endif
 constexpr int warpSize = __AMDGCN_WAVEFRONT_SIZE__;
 #else
 #define HEDDLE_threadIdx(axis, n) __nvvm_read_ptx_sreg_tid_##axis()
