@@ -221,6 +221,8 @@ void Builder::reenter(Frame& frame, const Call& call) {
   branch_to(frame.entry_label);
   place_label(reentry.return_label);
   reentry.pop = pass(frame.call.results, lanewise<subtract<u32>>, call.results);
+  // Registers are restored just after the pop, where no other branch may land.
+  emit(no_effect, {}, {}, {}, Role::Ordered);
   frame.reentries.push_back(reentry);
 }
 
@@ -229,8 +231,14 @@ void Builder::save_live_registers() {
   constexpr u64 kFrameAlignment = 16;
   if (reentries_.empty()) return;
   std::vector<u32> returns;
-  for (const Reentry& reentry : reentries_) returns.push_back(labels_[reentry.return_label]);
-  const std::vector<std::vector<u32>> live = live_registers(routine_, returns);
+  // To its caller, the last two steps of a call change no register and lead straight to the return.
+  Routine callers_view = routine_;
+  for (const Reentry& reentry : reentries_) {
+    const u32 back = returns.emplace_back(labels_[reentry.return_label]);
+    callers_view.steps[back - 2].instruction.results.clear();
+    callers_view.steps[back - 1].exits.target = back;
+  }
+  const std::vector<std::vector<u32>> live = live_registers(callers_view, returns);
   std::map<u32, std::vector<Step>> before;
   for (size_t index = 0; index < reentries_.size(); ++index) {
     const Reentry& reentry = reentries_[index];

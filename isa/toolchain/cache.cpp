@@ -60,6 +60,7 @@ std::vector<std::string> prerequisites(const std::string& rule) {
 std::string make_entry(const Job& job) {
   const TemporaryDirectory folder;
   const fs::path output = folder.path() / "output";
+  const fs::path unlinked = folder.path() / "unlinked.bc";
   const fs::path rule = folder.path() / "rule";
   const fs::path input = job.wrapper.empty() ? job.source : folder.path() / "wrapper.cu";
   if (!job.wrapper.empty()) write_file(input, job.wrapper);
@@ -69,9 +70,14 @@ std::string make_entry(const Job& job) {
     if (job.uses_shell) fs::create_directory_symlink(included, alias);
     arguments.insert(arguments.end(), {"-I", job.uses_shell ? alias : included});
   }
-  arguments.insert(arguments.end(), {input, "-o", output});
+  arguments.insert(arguments.end(), {input, "-o", job.linking.empty() ? output : unlinked});
   if (job.lists_headers) arguments.insert(arguments.end(), {"-MD", "-MT", "output", "-MF", rule});
   run(arguments, job.source);
+  if (!job.linking.empty()) {
+    arguments = job.linking;
+    arguments.insert(arguments.end(), {unlinked, "-o", output});
+    run(arguments, job.source);
+  }
 
   std::string entry = version_of(arguments[0], job.source) + "\n";
   for (const std::string& file : prerequisites(job.lists_headers ? read_file(rule) : ":")) {
@@ -98,6 +104,7 @@ Binary run_cached(const Job& job) {
   const std::string source = job.reads_source ? read_file(job.source) : "";
   std::vector<std::string> key = job.arguments;
   key.insert(key.end(), job.include_dirs.begin(), job.include_dirs.end());
+  key.insert(key.end(), job.linking.begin(), job.linking.end());
   key.insert(key.end(), {program, std::to_string(fs::last_write_time(program).time_since_epoch().count()), job.source,
                          job.wrapper, source});
   const fs::path path = cache_directory() / digest(join(key, "\n"));

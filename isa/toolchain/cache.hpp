@@ -10,10 +10,11 @@ struct Job {
   fs::path source;
   std::vector<std::string> arguments{};  // The program first; no input or output.
   std::vector<fs::path> include_dirs{};
-  std::string wrapper{};       // If not empty, this text is compiled in the source's place.
-  bool lists_headers = false;  // The compiler takes -MD.
-  bool uses_shell = false;     // As nvcc does, so users' paths must stay off its command line.
-  bool reads_source = true;    // If not, the source is only a name for messages.
+  std::string wrapper{};               // If not empty, this text is compiled in the source's place.
+  bool lists_headers = false;          // The compiler takes -MD.
+  bool uses_shell = false;             // As nvcc does, so users' paths must stay off its command line.
+  bool reads_source = true;            // If not, the source is only a name for messages.
+  std::vector<std::string> linking{};  // A second command, if the first gives bitcode.
 };
 
 Binary run_cached(const Job& job);

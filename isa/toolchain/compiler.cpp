@@ -92,10 +92,19 @@ Arguments opencl_arguments(const Target& target, const CompileOptions& options) 
     if (target.version < 13) append(arguments, {"-Xclang", "-cl-ext=-cl_khr_fp64,-__opencl_c_fp64"});
     append(arguments, link_bitcode(HEDDLE_LIBCLC));
   } else {
-    // The libraries read the launch's shape where version 4 of the code object has it.
-    append(arguments, {"-target", "amdgcn-amd-amdhsa", "-mcpu=" + target.name});
-    append(arguments, amd_arguments({"opencl"}, target, options, 4));
+    append(arguments,
+           {"-target", "amdgcn-amd-amdhsa", "-mcpu=" + target.name, "-mcode-object-version=4", "-c", "-emit-llvm"});
+    if (options.warp_size == 64) arguments.emplace_back("-mwavefrontsize64");
   }
+  return arguments;
+}
+
+// AMD's library has a printf that prints nothing, so it is linked after clang has replaced the calls. It reads the
+// launch's shape where version 4 of the code object has it.
+Arguments opencl_linking(const Target& target, const CompileOptions& options) {
+  Arguments arguments = {find_clang(),          "-O3", "-nogpulib", "-w", "-target", "amdgcn-amd-amdhsa",
+                         "-mcpu=" + target.name};
+  append(arguments, amd_arguments({"opencl"}, target, options, 4));
   return arguments;
 }
 
@@ -128,6 +137,7 @@ Job source_job(const fs::path& source, const Target& target, const CompileOption
   Job job{.source = source, .wrapper = wrapper_around(source, options), .lists_headers = true};
   if (lower_case(source.extension().string()) == ".cl") {
     job.arguments = opencl_arguments(target, options);
+    if (!target.is_nvidia()) job.linking = opencl_linking(target, options);
   } else if (const std::optional<std::string> nvcc = chosen_nvcc(target, options.compiler)) {
     job.arguments = {*nvcc, "-x", "cu", "--expt-relaxed-constexpr", "-arch=" + target.name, "-ptx", "-lineinfo"};
     if (options.fast_math) job.arguments.emplace_back("--use_fast_math");

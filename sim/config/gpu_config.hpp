@@ -104,6 +104,7 @@ struct DramConfig {
   std::string scheduler;
   f64 gbps_per_pin{}, latency_ns{}, column_ns{}, activate_ns{}, precharge_ns{}, row_open_ns{}, activate_gap_ns{},
       write_recovery_ns{}, turnaround_ns{}, refresh_ns{}, refresh_interval_ns{};
+  f64 efficiency = 1;
 };
 
 struct GpuConfig {

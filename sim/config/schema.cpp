@@ -177,6 +177,8 @@ void add_dram(Schema& schema, DramConfig& dram) {
   schema.add("dram.size", dram.size, {kMiB, 4096 * kGiB}, "Capacity");
   schema.add("dram.bus_bits", dram.bus_bits, {8, 262144}, "Width of all channels together");
   schema.add("dram.gbps_per_pin", dram.gbps_per_pin, {0.01, 1000}, "Data rate of each bit of the bus");
+  schema.add_optional("dram.efficiency", dram.efficiency, {0.01, 1},
+                      "Share of that rate left by overheads that are not modelled");
   schema.add("dram.channel_bits", dram.channel_bits, {8, 4096}, "Used when dram.channels is 0");
   schema.add("dram.channels", dram.channels, {0, 4096}, "Independent channels; 0 to follow the width");
   schema.add("dram.banks", dram.banks, {1, 256}, "Banks in a channel");

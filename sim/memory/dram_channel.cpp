@@ -9,7 +9,7 @@ Ticks ticks_in(const GpuConfig& config, f64 nanoseconds) { return to_ticks(confi
 
 DramChannel::DramChannel(const GpuConfig& config, u32 number, Counters& counters)
     : capacity_(config.dram.queue),
-      ticks_per_byte_(to_ticks(config.dram.channels / config.dram_bytes_per_cycle())),
+      ticks_per_byte_(to_ticks(config.dram.channels / config.dram_bytes_per_cycle() / config.dram.efficiency)),
       read_delay_(ticks_in(config, config.dram.column_ns + config.dram.latency_ns)),
       activate_(ticks_in(config, config.dram.activate_ns)),
       precharge_(ticks_in(config, config.dram.precharge_ns)),

@@ -32,11 +32,13 @@ TEST_CASE("Functions recurse, directly and through each other") {
     __global__ void test(int* out) {
       int start[2] = {1, 2};
       out[threadIdx.x] = 1000 * fibonacci(threadIdx.x % 11) + even_steps(threadIdx.x % 5, start);
-    })"), kOneBlock, setup);
+    })"),
+                          kOneBlock, setup);
   // even_steps, worked by hand.
   const std::array<i32, 5> steps = {2, 4, 17, 2 * ((3 + 3) ^ 2) + 9 + 1, 2 * ((2 * 7 + 2 + 4) ^ 3) + 4 + 1};
   INFO(setup);
-  for (i32 thread = 0; thread < 70; ++thread) CHECK(view<i32>(session, "out")[thread] == 1000 * fibonacci(thread % 11) + steps.at(thread % 5));
+  for (i32 thread = 0; thread < 70; ++thread)
+    CHECK(view<i32>(session, "out")[thread] == 1000 * fibonacci(thread % 11) + steps.at(thread % 5));
 }
 
 TEST_CASE("Lanes call different functions through pointers and virtual tables") {
@@ -54,7 +56,8 @@ TEST_CASE("Lanes call different functions through pointers and virtual tables") 
       polygon.count = threadIdx.x;
       const Shape* volatile shape = threadIdx.x % 3 == 0 ? (Shape*)&triangle : &polygon;
       out[threadIdx.x] = table[threadIdx.x % 2](shape->sides());
-    })"), kOneBlock, setup);
+    })"),
+                          kOneBlock, setup);
   INFO(setup);
   for (i32 thread = 0; thread < 70; ++thread) {
     const i32 sides = thread % 3 == 0 ? 3 : thread;
@@ -81,7 +84,8 @@ TEST_CASE("Scratch and generic addresses keep each lane's own values") {
       shared[t] = 1000;
       bump(t % 2 ? &own[4 * t] : &shared[t], t);
       out[t] = own[4 * t] + own[299 - t] * 10000 + shared[t];
-    })"), kOneBlock, setup);
+    })"),
+                          kOneBlock, setup);
   INFO(setup);
   for (i32 t = 0; t < 70; ++t) CHECK(view<i32>(session, "out")[t] == 4 * t + (299 - 2 * t) * 10000 + 1000);
 }
@@ -108,11 +112,11 @@ TEST_CASE("printf formats as C does, in one order at any number of host threads"
 
 TEST_CASE("OpenCL's printf works on both vendors") {
   const fs::path kernel = scratch_file("kernel.cl", R"(kernel void test(int n) {
-      if (get_global_id(0) == 2) printf("n: %d, %s %.1f %v2hld\n", n, "half", n / 2.0f, (int2)(n, get_work_dim()));
+      if (get_global_id(0) == 2) printf("n: %d, %s %.1f %v2hld\n", n, "halved", n / 2.0f, (int2)(n, get_work_dim()));
     })");
   const Setup setup{GENERATE("a100", "r9nano", "rx7900xt")};
   CHECK(printed_by(kernel, "launches: [{kernel: test, grid: 1, block: 4, args: [{i32: 7}], repeat: 2}]", setup) ==
-        "n: 7, half 3.5 7,1\nn: 7, half 3.5 7,1\n");
+        "n: 7, halved 3.5 7,1\nn: 7, halved 3.5 7,1\n");
 }
 
 TEST_CASE("A failed assertion says what it was") {
@@ -120,7 +124,8 @@ TEST_CASE("A failed assertion says what it was") {
   std::string text;
   setup.print = [&](std::string_view more) { text += more; };
   try {
-    run(cuda("#include <assert.h>\n__global__ void test(int* out) { assert(threadIdx.x != 5 + *out); }"), kOneBlock, setup);
+    run(cuda("#include <assert.h>\n__global__ void test(int* out) { assert(threadIdx.x != 5 + *out); }"), kOneBlock,
+        setup);
   } catch (const KernelFault& fault) {
     text += fault.what();
     text += " (stopped)";

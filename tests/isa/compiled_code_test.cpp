@@ -77,6 +77,7 @@ void compare_with_host(void (*on_host)(T, T, T, Results<T>), const std::string& 
   const bool uniform = GENERATE(false, true);
   const Run session = prepare(test_file("isa/kernels/operations.cu"),
                               fmt::format(R"(
+targets: {{amd: {{compiler_flags: -fno-gpu-flush-denormals-to-zero}}}}
 defines: {{TYPE: {0}, OPERATIONS: '{1}'}}
 buffers: {{inputs: {{type: u8, count: {2}}}, outputs: {{type: u8, count: {3}}}}}
 launches: [{{kernel: apply<{4}>, grid: {5}, block: {6}, args: [inputs, outputs]}}])",

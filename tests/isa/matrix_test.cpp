@@ -125,12 +125,34 @@ TEST_CASE("CDNA 2's MFMAs multiply doubles and longer rows of bfloat16") {
 }
 
 TEST_CASE("CDNA 3's MFMAs multiply longer rows and TF32") {
-  for (const auto& [side, k, type, name] : {std::tuple<u32, u32, std::string, std::string>{32, 16, "i8", "i32_32x32x16_i8"},
-                                            {16, 32, "i8", "i32_16x16x32_i8"},
-                                            {16, 8, "tf32", "f32_16x16x8_xf32"},
-                                            {32, 8, "bf16", "f32_32x32x8_bf16"}}) {
+  for (const auto& [side, k, type, name] :
+       {std::tuple<u32, u32, std::string, std::string>{32, 16, "i8", "i32_32x32x16_i8"},
+        {16, 32, "i8", "i32_16x16x32_i8"},
+        {16, 8, "tf32", "f32_16x16x8_xf32"},
+        {32, 8, "bf16", "f32_32x32x8_bf16"}}) {
     check(mfma_problem(1, side, k, type), mfma_kernel("v_mfma_" + name, 2, side * side / 64, "", "mi300x"), {"mi300x"});
   }
+}
+
+TEST_CASE("RDNA 3's WMMA multiplies its matrices in either size of wave") {
+  const u32 lanes = GENERATE(32, 64);
+  const auto [input, sum] = GENERATE(table<std::string, std::string>(
+      {{"f16", "f32"}, {"bf16", "f32"}, {"f16", "f16"}, {"bf16", "bf16"}, {"iu8", "i32"}, {"iu4", "i32"}}));
+  const auto across = [](u32, u32 i, u32 step) { return Spot{i, step}; };
+  const auto sums = [=, halves = 32 / width_of(sum)](u32, u32 i, u32 j) {
+    return Spot{16 * i % lanes + j, 16 * i / lanes * halves};
+  };
+  std::string code = "v_lshlrev_b32 v0, 9, v0\n";
+  for (u32 at = 0; at < 24; at += 4)
+    code += fmt::format("global_load_b128 v[{}:{}], v0, s[0:1] offset:{}\n", 8 + at, 11 + at, 4 * at);
+  code += fmt::format("s_waitcnt 0\nv_wmma_{}_16x16x16_{} v[24:{}], v[8:{}], v[16:{}], v[24:{}] {}\n", sum, input,
+                      23 + 256 / lanes, 7 + width_of(input) / 2, 15 + width_of(input) / 2, 23 + 256 / lanes,
+                      sum == "i32" ? "neg_lo:[1,1,0]" : "");
+  for (u32 at = 0; at < 256 / lanes; at += 4)
+    code += fmt::format("global_store_b128 v0, v[{}:{}], s[0:1] offset:{}\n", 24 + at, 27 + at, 256 + 4 * at);
+  INFO(code);
+  check({1, 16, 16, 16, input, sum, across, across, sums}, amdgcn(code, "rx7900xt", lanes),
+        Setup{"rx7900xt"}.with({fmt::format("core.warp_size={}", lanes)}));
 }
 
 TEST_CASE("CBSZ, ABID and BLGP choose other blocks") {
@@ -144,19 +166,27 @@ TEST_CASE("CBSZ, ABID and BLGP choose other blocks") {
   check(problem, mfma_kernel("v_mfma_f32_16x16x1f32", 1, 16, fmt::format("cbsz:1 abid:1 blgp:{}", pattern)), {"mi100"});
 }
 
-TEST_CASE("wmma multiplies matrices of each shape and layout") {
+TEST_CASE("wmma multiplies matrices of each shape, type and layout") {
   const Setup setup = GENERATE(filter([](const Setup& one) { return one.gpu == "a100"; }, from_range(all_compilers())));
-  const auto [m, n, by_rows, sum_type] = GENERATE(table<u32, u32, bool, std::string>(
-      {{16, 16, true, "float"}, {16, 16, false, "half"}, {32, 8, false, "float"}, {8, 32, true, "half"}}));
+  const auto [m, n, depth, by_rows, type, stored, sum_type] =
+      GENERATE(table<u32, u32, u32, bool, std::string, std::string, std::string>(
+          {{16, 16, 16, true, "half", "f16", "float"},
+           {16, 16, 16, false, "half", "f16", "half"},
+           {32, 8, 16, false, "half", "f16", "float"},
+           {8, 32, 16, true, "half", "f16", "half"},
+           {32, 8, 16, true, "__nv_bfloat16", "bf16", "float"},
+           {8, 32, 16, false, "signed char", "i8", "int"},
+           {16, 16, 8, true, "precision::tf32", "f32", "float"},
+           {8, 8, 4, false, "double", "f64", "double"}}));
   const Run session = run(cuda(R"(#include <mma.h>
     using namespace nvcuda::wmma;
-    __global__ void test(const half* a, const half* b, float* out) {
+    __global__ void test(const helper_traits<TYPE>::storage_element_type* a, decltype(a) b, float* out) {
       __shared__ __align__(32) SUM sums[32 * 32];
       for (int i = threadIdx.x; i < 32 * 32; i += 32) sums[i] = float(i % 5);
       __syncthreads();
-      fragment<matrix_a, M, N, 16, half, LAYOUT> x;
-      fragment<matrix_b, M, N, 16, half, LAYOUT> y;
-      fragment<accumulator, M, N, 16, SUM> z;
+      fragment<matrix_a, M, N, K, TYPE, LAYOUT> x;
+      fragment<matrix_b, M, N, K, TYPE, LAYOUT> y;
+      fragment<accumulator, M, N, K, SUM> z;
       load_matrix_sync(x, a, 32), load_matrix_sync(y, b, 32), load_matrix_sync(z, sums, 32, mem_row_major);
       mma_sync(z, x, y, z);
       for (int i = 0; i < z.num_elements; ++i) z.x[i] += z.x[i];
@@ -164,10 +194,10 @@ TEST_CASE("wmma multiplies matrices of each shape and layout") {
       __syncthreads();
       for (int i = threadIdx.x; i < 32 * 32; i += 32) out[i] = sums[i];
     })"),
-                          fmt::format(R"(defines: {{M: {}, N: {}, LAYOUT: {}_major, SUM: {}}}
-buffers: {{a: {{type: f16, count: 1024, formula: i % 7 - 3}}, b: {{type: f16, count: 1024, formula: i % 11 - 5}}, out: {{type: f32, count: 1024}}}}
+                          fmt::format(R"(defines: {{M: {0}, N: {1}, K: {2}, LAYOUT: {3}_major, TYPE: "{4}", SUM: {6}}}
+buffers: {{a: {{type: {5}, count: 1024, formula: i % 7 - 3}}, b: {{type: {5}, count: 1024, formula: i % 11 - 5}}, out: {{type: f32, count: 1024}}}}
 launches: [{{kernel: test, grid: 1, block: 32, args: [a, b, out]}}])",
-                                      m, n, by_rows ? "row" : "col", sum_type),
+                                      m, n, depth, by_rows ? "row" : "col", type, stored, sum_type),
                           setup);
   const auto index = [rows = by_rows](u32 row, u32 column) {
     return static_cast<i32>(rows ? 32 * row + column : 32 * column + row);
@@ -177,7 +207,7 @@ launches: [{{kernel: test, grid: 1, block: 32, args: [a, b, out]}}])",
     const u32 i = at / n;
     const u32 j = at % n;
     i32 sum = static_cast<i32>(32 * i + j) % 5;
-    for (u32 k = 0; k < 16; ++k) sum += (index(i, k) % 7 - 3) * (index(k, j) % 11 - 5);
+    for (u32 k = 0; k < depth; ++k) sum += (index(i, k) % 7 - 3) * (index(k, j) % 11 - 5);
     wrong += view<f32>(session, "out")[32 * j + i] == static_cast<f32>(2 * sum) ? 0 : 1;
   }
   INFO(setup << m << " by " << n);

@@ -5,11 +5,16 @@ namespace heddle::test {
 namespace {
 
 // Each thread reads one word, whose index is the expression.
-Run read_words(const Setup& setup, const std::string& index, u32 blocks, u32 threads, u64 words = 1 << 22, u32 repeat = 1) {
-  return run(cuda(fmt::format("__global__ void test(const int* data, int* never) {{ const unsigned t = threadIdx.x, b = blockIdx.x;"
-                              " if (data[{}] == 1) *never = 1; }}", index)),
-             fmt::format("buffers: {{data: {{type: i32, count: {}}}}}\nlaunches: [{{kernel: test, grid: {}, block: {}, args: [data, null], repeat: {}}}]",
-                         words, blocks, threads, repeat), setup);
+Run read_words(const Setup& setup, const std::string& index, u32 blocks, u32 threads, u64 words = 1 << 22,
+               u32 repeat = 1) {
+  return run(cuda(fmt::format(
+                 "__global__ void test(const int* data, int* never) {{ const unsigned t = threadIdx.x, b = blockIdx.x;"
+                 " if (data[{}] == 1) *never = 1; }}",
+                 index)),
+             fmt::format("buffers: {{data: {{type: i32, count: {}}}}}\nlaunches: [{{kernel: test, grid: {}, block: {}, "
+                         "args: [data, null], repeat: {}}}]",
+                         words, blocks, threads, repeat),
+             setup);
 }
 
 f64 cycles_of(const Run& session) { return static_cast<f64>(session->results.back().cycles); }
@@ -44,21 +49,26 @@ TEST_CASE("A stride of all the GT200's partitions camps on one") {
 }
 
 TEST_CASE("The SMs of a TPC share its path to memory") {
-  const Setup setup = Setup{"gtx280"}.with({"chip.cores=3", "network.bytes_per_cycle=4"});
-  const auto rate = [](const Setup& one) { return 2048.0 * 1024 / cycles_of(read_words(one, "256 * b + t", 2048, 256)); };
-  CHECK(rate(setup) == Approx(4).epsilon(0.03));
-  CHECK(rate(setup.with({"network.per_group=false"})) == Approx(12).epsilon(0.03));
+  const Setup setup = Setup{"gtx280"}.with({"chip.cores=3", "network.bytes_per_cycle=2"});
+  const auto rate = [](const Setup& one) {
+    return 2048.0 * 512 / cycles_of(read_words(one, "128 * b + t", 2048, 128));
+  };
+  CHECK(rate(setup) == Approx(2).epsilon(0.03));
+  CHECK(rate(setup.with({"network.per_group=false"})) == Approx(6).epsilon(0.03));
 }
 
 TEST_CASE("Tesla has 16 banks, and multiplies 24 bits four times as fast as 32") {
   const Setup setup = Setup{"gtx280"}.with({"chip.cores=1"});
   const char* const launch = "launches: [{kernel: test, grid: 1, block: 512, args: [null]}]";
-  const Run strided = run(ptx(".shared .b32 words[8192 / 2]; mov.u32 %r1, %laneid; shl.b32 %r1, %r1, 4; st.shared.b32 [%r1], %r1;"), launch, setup);
+  const Run strided =
+      run(ptx(".shared .b32 words[4096]; mov.u32 %r1, %laneid; shl.b32 %r1, %r1, 4; st.shared.b32 [%r1], %r1;"), launch,
+          setup);
   CHECK(counter(strided, "shared.passes") == 16 * 2 * 4);
   const auto cycles = [&](const std::string& opcode, u32 count) {
     std::string code = "mov.u32 %r2, %clock; mov.u32 %r1, %r2;";
     for (u32 at = 0; at < count; ++at) code += opcode + ".lo.u32 %r1, %r1, %r2;";
-    return cycles_of(run(ptx(code), launch, setup));
+    // The second launch finds its code in the cache.
+    return cycles_of(run(ptx(code), "launches: [{kernel: test, grid: 1, block: 512, args: [null], repeat: 2}]", setup));
   };
   CHECK(cycles("mul24", 400) - cycles("mul24", 200) == Approx(200 * 16 * 4).epsilon(0.05));
   CHECK(cycles("mul", 400) - cycles("mul", 200) == Approx(200 * 16 * 16).epsilon(0.05));
@@ -69,7 +79,8 @@ TEST_CASE("An old chip refuses what it lacks, with the reason") {
     return prepare(cuda("__global__ void test(float* x) { " + body + "; }"),
                    fmt::format("launches: [{{kernel: test, grid: 1, block: {}, args: [null]}}]", threads), {gpu});
   };
-  CHECK_THROWS_WITH(refusal("8800gtx", "*x = *x * 0.1"), says("FP64") && says("this GPU is sm_10, and that came with sm_13"));
+  CHECK_THROWS_WITH(refusal("8800gtx", "*x = *x * 0.1"),
+                    says("FP64") && says("this GPU is sm_10, and that came with sm_13"));
   CHECK_NOTHROW(refusal("gtx280", "*x = *x * 0.1"));
   CHECK_NOTHROW(refusal("8800gtx", "*x = sinf(*x) + expf(x[1]) + logf(x[2]) + powf(x[3], x[4]) + x[5] / sqrtf(x[6])"));
   CHECK_THROWS_WITH(refusal("gtx480", "*x = __shfl_down_sync(~0u, *x, 1)"), says("shuffles") && says("sm_30"));
@@ -78,9 +89,13 @@ TEST_CASE("An old chip refuses what it lacks, with the reason") {
 }
 
 TEST_CASE("A workgroup processor pools the SIMDs and LDS of two CUs") {
-  const fs::path kernel = cuda("__global__ void test() { extern __shared__ int words[]; ((volatile int*)words)[threadIdx.x] = 0; }");
+  const fs::path kernel =
+      cuda("__global__ void test() { extern __shared__ int words[]; ((volatile int*)words)[threadIdx.x] = 0; }");
   const auto blocks = [&](const Setup& setup, u32 shared_bytes) {
-    return run(kernel, fmt::format("launches: [{{kernel: test, grid: 1, block: 256, shared_bytes: {}}}]", shared_bytes), setup)->results[0].occupancy.blocks_per_core;
+    return run(kernel, fmt::format("launches: [{{kernel: test, grid: 1, block: 256, shared_bytes: {}}}]", shared_bytes),
+               setup)
+        ->results[0]
+        .occupancy.blocks_per_core;
   };
   const Setup setup{"rx6900xt"};
   CHECK(blocks(setup, 1024) == 4 * 16 / 8);
@@ -93,9 +108,10 @@ TEST_CASE("A workgroup processor pools the SIMDs and LDS of two CUs") {
 }
 
 TEST_CASE("A cluster's cache and the L3 catch what the level before misses") {
-  // All 80 CUs read the same 8 KiB, and each of the 8 shader arrays fetches it once. Code is under a tenth as much.
-  const Run shared = read_words({"rx6900xt"}, "b / 40 * 256 + t % 256 + (t / 256) * 0", 320, 256, 2048);
-  CHECK(counter(shared, "cluster_cache.hit_rate") > 0.5);
+  // Each CU of one workgroup processor misses each of 512 lines once, and only the first to ask goes further.
+  const Run shared = read_words(Setup{"rx6900xt"}.with({"chip.cores=2", "chip.clusters=1", "l1.size=128 KiB"}),
+                                "b / 4 * 256 + t % 32 + (b + t / 32) % 8 * 32", 256, 256, 1 << 14);
+  CHECK(counter(shared, "cluster_cache.hit_rate") == Approx(0.5).margin(0.01));
   const Setup setup = Setup{"rx6900xt"}.with({"l2.size=1 MiB", "l3.size=16 MiB"});
   const Run fits = read_words(setup, "256 * b + t", 8192, 256, 1 << 21, 2);
   CHECK(counter(fits, "l3.hit_rate") == Approx(1).margin(0.001));

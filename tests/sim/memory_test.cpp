@@ -94,7 +94,8 @@ TEST_CASE("A stream gets DRAM's peak, less the time spent refreshing") {
   const f64 bytes_per_cycle = stream_rate(setup, 8 << 20, 32 << 20, 1);
   INFO(setup);
   // Requests also queue behind those for a channel that is refreshing.
-  const f64 bound = config.dram_bytes_per_cycle() * (1 - config.dram.refresh_ns / config.dram.refresh_interval_ns);
+  const f64 bound = config.dram_bytes_per_cycle() * config.dram.efficiency *
+                    (1 - config.dram.refresh_ns / config.dram.refresh_interval_ns);
   CHECK(bytes_per_cycle < 1.01 * bound);
   CHECK(bytes_per_cycle > 0.94 * bound);
 }

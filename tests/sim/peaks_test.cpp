@@ -8,7 +8,10 @@ namespace {
 using Row = std::tuple<std::string, std::string, u32, f64>;  // GPU, instructions, operations in a warp, peak.
 
 std::string ptx_loop(const std::string& body, u32 trips) {
-  return fmt::format(".reg .b32 %s<99>; .reg .b64 %w<99>; mov.u32 %r0, {}; again: {} sub.u32 %r0, %r0, 1; setp.ne.u32 %p0, %r0, 0; @%p0 bra again;", trips, body);
+  return fmt::format(
+      ".reg .b32 %s<99>; .reg .b64 %w<99>; mov.u32 %r0, {}; again: {} sub.u32 %r0, %r0, 1; setp.ne.u32 %p0, %r0, 0; "
+      "@%p0 bra again;",
+      trips, body);
 }
 
 // The whole card's rate, from one processor with two warps on each scheduler, or eight on the oldest chips. An N in
@@ -22,27 +25,35 @@ void check_peak(const Row& row, const std::vector<std::string>& keys = {}) {
   for (u32 at = 0; at < 512; ++at)
     std::ranges::replace_copy(instructions + "\n", std::back_inserter(body), 'N', static_cast<char>('1' + at % 8));
   const auto microseconds = [&, name = gpu](u32 trips) {
-    const fs::path kernel = config.target().is_nvidia()
+    const fs::path kernel =
+        config.target().is_nvidia()
             ? ptx(ptx_loop(body, trips))
-            : amdgcn(fmt::format("s_mov_b32 s4, {}\nagain:\n{}s_sub_u32 s4, s4, 1\ns_cbranch_scc0 again", trips - 1, body), name);
-    const Run session = run(kernel, fmt::format("launches: [{{kernel: test, grid: 1, block: {} * gpu.warp_size, args: [null]}}]", warps),
-                            Setup{name}.with(keys).with({fmt::format("chip.cores={}", pooled)}));
+            : amdgcn(
+                  fmt::format("s_mov_b32 s4, {}\nagain:\n{}s_sub_u32 s4, s4, 1\ns_cbranch_scc0 again", trips - 1, body),
+                  name);
+    const Run session = run(
+        kernel, fmt::format("launches: [{{kernel: test, grid: 1, block: {} * gpu.warp_size, args: [null]}}]", warps),
+        Setup{name}.with(keys).with({fmt::format("chip.cores={}", pooled)}));
     return config.microseconds(session->results[0].cycles);
   };
   INFO(gpu << ": " << instructions);
-  CHECK(4.0 * 512 * warps * operations * config.chip.processors() / (microseconds(8) - microseconds(4)) / 1e6 == Approx(published).epsilon(0.03));
+  CHECK(4.0 * 512 * warps * operations * config.chip.processors() / (microseconds(8) - microseconds(4)) / 1e6 ==
+        Approx(published).epsilon(0.03));
 }
 
 }  // namespace
 
 TEST_CASE("Every preset reaches its published FP32 and FP64 rates") {
   const std::map<std::string, std::pair<f64, f64>> published = {
-      {"8800gtx", {0.3456, 0}},   {"gtx280", {0.6221, 0.07776}}, {"gtx285", {0.7085, 0.08856}}, {"c1060", {0.6221, 0.07776}},
-      {"gtx480", {1.345, 0.1681}}, {"a100", {19.5, 9.7}},        {"a100-40gb", {19.5, 9.7}},    {"a40", {37.42, 0.5846}},
-      {"a6000", {38.71, 0.6048}}, {"rtx3080", {29.77, 0.4651}},  {"rtx3090", {35.58, 0.556}},   {"h100", {66.91, 33.45}},
-      {"r9nano", {8.192, 0.512}}, {"rx460", {2.15, 0.1344}},     {"mi50", {13.41, 6.705}},      {"mi100", {23.1, 11.5}},
-      {"mi210", {22.63, 22.63}},  {"mi250x", {47.87 / 2, 47.87 / 2}}, {"mi300x", {81.72, 81.72}}, {"rx5700xt", {9.754, 0.6096}},
-      {"rx6900xt", {23.04, 1.44}}, {"w6600", {9.247, 0.5779}},   {"rx7900xt", {51.48, 1.609}},  {"rx7900xtx", {61.39, 1.918}}};
+      {"8800gtx", {0.3456, 0}},           {"gtx280", {0.6221, 0.07776}}, {"gtx285", {0.7085, 0.08856}},
+      {"c1060", {0.6221, 0.07776}},       {"gtx480", {1.345, 0.1681}},   {"a100", {19.5, 9.7}},
+      {"a100-40gb", {19.5, 9.7}},         {"a40", {37.42, 0.5846}},      {"a6000", {38.71, 0.6048}},
+      {"rtx3080", {29.77, 0.4651}},       {"rtx3090", {35.58, 0.556}},   {"h100", {66.91, 33.45}},
+      {"h200", {66.91, 33.45}},           {"r9nano", {8.192, 0.512}},    {"rx460", {2.15, 0.1344}},
+      {"mi50", {13.41, 6.705}},           {"mi100", {23.1, 11.5}},       {"mi210", {22.63, 22.63}},
+      {"mi250x", {47.87 / 2, 47.87 / 2}}, {"mi300x", {81.72, 81.72}},    {"rx5700xt", {9.754, 0.6096}},
+      {"rx6900xt", {23.04, 1.44}},        {"w6600", {9.247, 0.5779}},    {"rx7900xt", {51.48, 1.609}},
+      {"rx7900xtx", {61.39, 1.918}}};
   for (const std::string& gpu : preset_names()) {
     const auto [singles, doubles] = published.at(gpu);
     const GpuConfig config = Setup{gpu}.config();
@@ -53,7 +64,9 @@ TEST_CASE("Every preset reaches its published FP32 and FP64 rates") {
       continue;
     }
     const bool pairs = config.target().version == 11;
-    check_peak({gpu, pairs ? "v_dual_fmac_f32 vN0, v0, v1 :: v_dual_fmac_f32 vN1, v2, v3" : "v_fma_f32 vN0, vN0, 1.0, 1.0", operations * (pairs ? 2 : 1), singles});
+    check_peak({gpu,
+                pairs ? "v_dual_fmac_f32 vN0, v0, v1 :: v_dual_fmac_f32 vN1, v2, v3" : "v_fma_f32 vN0, vN0, 1.0, 1.0",
+                operations * (pairs ? 2 : 1), singles});
     check_peak({gpu, "v_fma_f64 v[N0:N1], v[N0:N1], 1.0, 1.0", operations, doubles});
   }
 }
@@ -72,7 +85,8 @@ TEST_CASE("AMD's cards reach their published matrix, packed and dot-product rate
            {"mi250x", "v_mfma_f32_32x32x8bf16_1k a[0:15], v[2:3], v[4:5], a[0:15]", 2 * 32 * 32 * 8, 383.0 / 2},
            // The MI300X's follow from the operations a cycle in AMD's calculator.
            {"mi300x", "v_mfma_f32_32x32x8_f16 a[0:15], v[2:3], v[4:5], a[0:15]", 2 * 32 * 32 * 8, 2048 * 304 * 2.1e-3},
-           {"mi300x", "v_mfma_f32_16x16x32_fp8_fp8 a[0:3], v[2:3], v[4:5], a[0:3]", 2 * 16 * 16 * 32, 4096 * 304 * 2.1e-3},
+           {"mi300x", "v_mfma_f32_16x16x32_fp8_fp8 a[0:3], v[2:3], v[4:5], a[0:3]", 2 * 16 * 16 * 32,
+            4096 * 304 * 2.1e-3},
            {"mi300x", "v_mfma_f64_16x16x4_f64 a[0:7], v[2:3], v[4:5], a[0:7]", 2 * 16 * 16 * 4, 256 * 304 * 2.1e-3},
            {"rx6900xt", "v_pk_fma_f16 vN0, v2, v3, vN0", 4 * 32, 46.08},
            {"rx7900xt", "v_wmma_f32_16x16x16_f16" + halves, 2 * 16 * 16 * 16, 103},
@@ -86,15 +100,16 @@ TEST_CASE("NVIDIA's cards reach their published tensor, half-precision and dual-
   const std::string sums = "{%sN0, %sN1, %sN2, %sN3}";
   const std::string operands = " " + sums + ", {%r1, %r2, %r3, %r4}, {%r5, %r6}, " + sums + ";";
   const std::string mma = "mma.sync.aligned.";
-  for (const Row& row : std::vector<Row>{
-           {"a100", mma + "m16n8k16.row.col.f32.f16.f16.f32" + operands, 2 * 16 * 8 * 16, 312},
-           {"a100", mma + "m16n8k16.row.col.f32.bf16.bf16.f32" + operands, 2 * 16 * 8 * 16, 312},
-           {"a100", mma + "m16n8k8.row.col.f32.tf32.tf32.f32" + operands, 2 * 16 * 8 * 8, 156},
-           {"a100", mma + "m16n8k32.row.col.s32.s8.s8.s32" + operands, 2 * 16 * 8 * 32, 624},
-           {"a100", mma + "m8n8k4.row.col.f64.f64.f64.f64 {%wN0, %wN1}, {%d1}, {%d2}, {%wN0, %wN1};", 2 * 8 * 8 * 4, 19.5},
-           {"a100", "fma.rn.f16x2 %sN0, %r1, %r1, %sN0;", 4 * 32, 78},
-           {"a40", "fma.rn.f16x2 %sN0, %r1, %r1, %sN0;", 4 * 32, 37.42},
-           {"c1060", "fma.rn.f32 %sN0, %sN0, %r1, %r1; mul.rn.f32 %sN1, %sN1, %r1;", 3 * 32, 0.933}})
+  for (const Row& row :
+       std::vector<Row>{{"a100", mma + "m16n8k16.row.col.f32.f16.f16.f32" + operands, 2 * 16 * 8 * 16, 312},
+                        {"a100", mma + "m16n8k16.row.col.f32.bf16.bf16.f32" + operands, 2 * 16 * 8 * 16, 312},
+                        {"a100", mma + "m16n8k8.row.col.f32.tf32.tf32.f32" + operands, 2 * 16 * 8 * 8, 156},
+                        {"a100", mma + "m16n8k32.row.col.s32.s8.s8.s32" + operands, 2 * 16 * 8 * 32, 624},
+                        {"a100", mma + "m8n8k4.row.col.f64.f64.f64.f64 {%wN0, %wN1}, {%d1}, {%d2}, {%wN0, %wN1};",
+                         2 * 8 * 8 * 4, 19.5},
+                        {"a100", "fma.rn.f16x2 %sN0, %r1, %r1, %sN0;", 4 * 32, 78},
+                        {"a40", "fma.rn.f16x2 %sN0, %r1, %r1, %sN0;", 4 * 32, 37.42},
+                        {"c1060", "fma.rn.f32 %sN0, %sN0, %r1, %r1; mul.rn.f32 %sN1, %sN1, %r1;", 3 * 32, 0.933}})
     check_peak(row);
 }
 

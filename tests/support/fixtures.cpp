@@ -45,7 +45,8 @@ std::vector<Setup> all_compilers() {
 
 std::vector<Setup> all_targets() {
   std::vector<Setup> setups = all_compilers();
-  setups.insert(setups.end(), {{"r9nano"}, {"mi300x"}, {"rx5700xt"}, {"rx7900xt"}, Setup{"rx6900xt"}.with({"core.warp_size=64"})});
+  setups.insert(setups.end(),
+                {{"r9nano"}, {"mi300x"}, {"rx5700xt"}, {"rx7900xt"}, Setup{"rx6900xt"}.with({"core.warp_size=64"})});
   return setups;
 }
 
@@ -84,8 +85,10 @@ fs::path ptx(const std::string& body) {
 )" + body + "\nret;\n}\n");
 }
 
-fs::path amdgcn(const std::string& body, const std::string& gpu) {
-  return scratch_file("kernel.s", R"(.globl test
+fs::path amdgcn(const std::string& body, const std::string& gpu, u32 rdna_lanes) {
+  const Target& target = load_config(gpu).target();
+  return scratch_file("kernel.s",
+                      R"(.globl test
 .p2align 8
 test: s_load_dwordx2 s[0:1], s[0:1], 0
 s_waitcnt lgkmcnt(0)
@@ -99,8 +102,9 @@ s_endpgm
 .amdhsa_float_denorm_mode_32 3
 .amdhsa_next_free_vgpr 96
 .amdhsa_next_free_sgpr 16
-)" + (load_config(gpu).target().cdna >= 2 ? ".amdhsa_accum_offset 96\n" : "") +
-                                      ".end_amdhsa_kernel\n");
+)" + (target.cdna >= 2 ? ".amdhsa_accum_offset 96\n" : "") +
+                          (target.is_rdna() ? fmt::format(".amdhsa_wavefront_size32 {:d}\n", rdna_lanes == 32) : "") +
+                          ".end_amdhsa_kernel\n");
 }
 
 f64 counter(const Run& session, const std::string& name) {

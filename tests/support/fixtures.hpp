@@ -45,7 +45,7 @@ Run run(const fs::path& source, const std::string& launch, const Setup& setup = 
 inline fs::path cuda(const std::string& source) { return scratch_file("kernel.cu", source); }
 // Kernels named `test` that take one pointer, from their bodies. It is in %out, or in s[0:1].
 fs::path ptx(const std::string& body);
-fs::path amdgcn(const std::string& body, const std::string& gpu = "mi100");
+fs::path amdgcn(const std::string& body, const std::string& gpu = "mi100", u32 rdna_lanes = 32);
 
 template <class T>
 std::span<T> view(const Run& session, const std::string& buffer) {

@@ -83,7 +83,7 @@ TEST_CASE("The result names the bottleneck") {
 
 TEST_CASE("Every bundled workload passes its own checks on one screen") {
   for (const std::string& name : workload_names()) {
-    const Outcome outcome = program("run " + name + " --gpu mi100");
+    const Outcome outcome = program("run " + name + (name.ends_with("hopper") ? " --gpu h100" : " --gpu mi100"));
     INFO(name << "\n" << outcome.out << outcome.err);
     CHECK(outcome.status == 0);
     CHECK(outcome.err.empty());
