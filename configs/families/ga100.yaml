@@ -19,7 +19,7 @@ core:
   warps_per_level: 4        # assumed
   issue_interval: 1         # Huerta et al.
   issue_width: 1            # Huerta et al.
-  dependences: scoreboard   # stands in for the compiler's control bits
+  dependences: control_bits # Huerta et al.
   divergence: independent   # specification
   max_warps: 64             # specification
   max_blocks: 32            # specification
@@ -33,21 +33,22 @@ registers:
   max_per_thread: 255       # specification
   banks: 2                  # Huerta et al.
   reuse: true               # Huerta et al.
+  read_latency: 10          # assumed
   scalars: 0                # uniform registers do not limit occupancy
   scalar_granule: 1
 
 # Latencies are assumed, as are the lanes that have no comment.
 units:
-  fp32:           {pipe: fma,     lanes: 16, latency: 4}    # specification: 64 an SM
-  fp64:           {pipe: fp64,    lanes: 8,  latency: 8}    # specification: half the FP32 rate
-  fp16:           {pipe: fp16,    lanes: 32, latency: 6}    # specification: in pairs, four times the FP32 rate
-  matrix:         {pipe: tensor,  lanes: 16, latency: 19}   # specification: 1,024 FP16 products an SM; fitted to Sun et al.
-  int:            {pipe: alu,     lanes: 16, latency: 4}
-  int_multiply:   {pipe: fma,     lanes: 16, latency: 4}    # clpeak: the FP32 rate
+  fp32:           {pipe: fma,     lanes: 16, latency: 4, compiled_latency: 4}   # specification: 64 an SM
+  fp64:           {pipe: fp64,    lanes: 8,  latency: 8, compiled_latency: 8}   # specification: half the FP32 rate
+  fp16:           {pipe: fp16,    lanes: 32, latency: 6, compiled_latency: 6}   # specification: in pairs, four times the FP32 rate
+  matrix:         {pipe: tensor,  lanes: 16, latency: 19, compiled_latency: 19}   # specification: 1,024 FP16 products an SM; fitted to Sun et al.
+  int:            {pipe: alu,     lanes: 16, latency: 4, compiled_latency: 4}
+  int_multiply:   {pipe: fma,     lanes: 16, latency: 4, compiled_latency: 4}   # clpeak: the FP32 rate
   transcendental: {pipe: xu,      lanes: 4,  latency: 18}
   convert:        {pipe: xu,      lanes: 4,  latency: 14}
   special:        {pipe: s2r,     lanes: 16, latency: 20}
-  scalar:         {pipe: uniform, lanes: 1,  latency: 4}
+  scalar:         {pipe: uniform, lanes: 1,  latency: 4, compiled_latency: 4}
   branch:         {pipe: branch,  lanes: 1,  latency: 12}
   control:        {pipe: branch,  lanes: 1,  latency: 2}
 

@@ -12,7 +12,7 @@ core:
 units:
   fp32:         {lanes: 32}                     # specification: 128 an SM
   int_multiply: {pipe: fma_heavy}               # assumed
-  fp64:         {lanes: 0.5, latency: 64}       # specification: a 64th of the FP32 rate; the latency is assumed
+  fp64:         {lanes: 0.5, latency: 64, compiled_latency: 0}   # specification: a 64th of the FP32 rate; the latency is assumed
   fp16:         {lanes: 16}                     # specification: in pairs, the FP32 rate
   matrix:       {lanes: 8}                      # assumed: half the GA100's rate
 

@@ -35,7 +35,8 @@ Mask locate_in_buffer(const Warp& warp, const Instruction& instruction, Address*
 
 // A load may go straight to the LDS, where each lane has the next word from M0.
 Mask locate_from_m0(const Warp& warp, const Instruction& instruction, Address* addresses) {
-  for (u32 lane = 0; lane < warp.lanes(); ++lane) addresses[lane] = (warp.scalars[kM0] & 0xffff) + instruction.memory.offset + u64{4} * lane;
+  for (u32 lane = 0; lane < warp.lanes(); ++lane)
+    addresses[lane] = (warp.scalars[kM0] & 0xffff) + instruction.memory.offset + u64{4} * lane;
   return warp.all_lanes();
 }
 
@@ -43,7 +44,7 @@ Mask locate_from_m0(const Warp& warp, const Instruction& instruction, Address* a
 template <auto kOperation>
 void count_lanes(Warp& warp, const Instruction& instruction) {
   const u64 address = (warp.scalars[kM0] & 0xffff) + instruction.memory.offset;
-  std::vector<std::byte>& lds = warp.block->shared;
+  const std::span<std::byte> lds = warp.block->shared;
   if (address + sizeof(u32) > lds.size()) fault(warp, instruction, 0, "used a counter that is outside the block's LDS");
   u32 count = 0;
   std::memcpy(&count, &lds[address], sizeof count);
@@ -181,7 +182,8 @@ std::optional<Decoded> decode_vector_memory(Statement& statement, llvm::StringRe
   for (const char* hint : {"slc", "dlc", "scc", "nt"}) statement.take_flag(hint);
   Instruction instruction;
   std::optional<Shape> shape;
-  const bool to_lds = name.consume_front("load_lds_") || (name.starts_with("load_") && statement.take_flag("lds") && name.consume_front("load_"));
+  const bool to_lds = name.consume_front("load_lds_") ||
+                      (name.starts_with("load_") && statement.take_flag("lds") && name.consume_front("load_"));
   if (to_lds) {
     shape = shape_named(name);
     instruction.handler = load;
@@ -199,17 +201,21 @@ std::optional<Decoded> decode_vector_memory(Statement& statement, llvm::StringRe
   if (kind == "scratch") mode.space = Space::Local;
   mode.offset = statement.take_number("offset");
   mode.bypass_l1 = statement.target.cdna == 3 ? chip_wide : coherent;
-  take_vector_operands(statement, kind, (instruction.handler == load && !to_lds) || (instruction.handler == atomic && coherent),
+  take_vector_operands(statement, kind,
+                       (instruction.handler == load && !to_lds) || (instruction.handler == atomic && coherent),
                        shape->half, instruction);
   std::optional<Instruction> follower;
   if (to_lds) {
     instruction.results = {Operand::vector(kSpareVgpr)};
-    follower = {.handler = store, .sources = {{}, {}, instruction.results[0]}, .memory = {.space = Space::Shared, .offset = mode.offset, .locate = locate_from_m0}};
+    follower = {.handler = store,
+                .sources = {{}, {}, instruction.results[0]},
+                .memory = {.space = Space::Shared, .offset = mode.offset, .locate = locate_from_m0}};
   }
   const bool counts_apart = statement.target.is_rdna() && instruction.results.empty();
   const u8 counters =
       bit(counts_apart ? kStoreCounter : kVectorMemoryCounter) | (kind == "flat" ? bit(kSharedAndScalarCounter) : 0);
-  return Decoded{.instruction = instruction, .op = {.unit = Unit::Memory, .counted_by = counters}, .follower = follower};
+  return Decoded{
+      .instruction = instruction, .op = {.unit = Unit::Memory, .counted_by = counters}, .follower = follower};
 }
 
 // "read2st64", then "b32".
@@ -271,7 +277,9 @@ std::optional<Decoded> decode_lds(Statement& statement, llvm::StringRef name) {
                    .sources = {statement.take_operand(), statement.take_operand(), reach},
                    .memory = {.offset = statement.take_number("offset")}};
   } else if (action == "append" || action == "consume") {
-    instruction = {.handler = action == "append" ? count_lanes<add<u32>> : count_lanes<subtract<u32>>, .results = {statement.take_operand()}, .memory = {.offset = statement.take_number("offset")}};
+    instruction = {.handler = action == "append" ? count_lanes<add<u32>> : count_lanes<subtract<u32>>,
+                   .results = {statement.take_operand()},
+                   .memory = {.offset = statement.take_number("offset")}};
   } else if (action.starts_with("read") || action.starts_with("write")) {
     instruction = lds_transfer(statement, action, rest);
   } else if (rest.size() == 3 || rest.starts_with("rtn_") || action == "pk") {

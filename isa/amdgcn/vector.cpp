@@ -190,7 +190,7 @@ void take_float_modifiers(Statement& statement, const Mode& mode, const Arithmet
   if (!statement.name.starts_with("v_rndne") && row.unit != Unit::Transcendental)
     instruction.rounding = mode.rounding(result.format);
   result.modifiers.saturate = statement.take_flag("clamp");
-  result.modifiers.scale_log2 = static_cast<i16>(statement.take_number("mul") / 2 - statement.take_number("div") / 2);
+  result.modifiers.scale_log2 = static_cast<i8>(statement.take_number("mul") / 2 - statement.take_number("div") / 2);
 }
 
 Handler indexed_move(const Statement& statement, const Mode& mode) {

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
+#include "isa/execute/cluster.hpp"
 #include "isa/execute/operands.hpp"
 #include "isa/semantics/bits.hpp"
 #include "isa/support/text.hpp"
@@ -15,17 +18,19 @@ HEDDLE_VECTORISED void sum_addresses(const Warp& warp, const Instruction& instru
   const Space space = instruction.memory.space;
   const size_t lanes = warp.lanes();
   const Address offset = instruction.memory.offset;
+  const u32 shift = instruction.memory.base_shift;
   const bool narrow = space == Space::Shared || space == Space::Local;
   Rows scratch;
   const RowPointers rows = read_lanes(warp, base, !narrow, scratch);
   if (narrow) {
-    for (size_t lane = 0; lane < lanes; ++lane) addresses[lane] = rows.low[lane] + static_cast<u32>(offset);
+    for (size_t lane = 0; lane < lanes; ++lane) addresses[lane] = (rows.low[lane] << shift) + static_cast<u32>(offset);
   } else {
     for (size_t lane = 0; lane < lanes; ++lane) addresses[lane] = concatenate(rows.low[lane], rows.high[lane]) + offset;
   }
   if (extra.kind == Operand::Kind::None) return;
   const u32* extras = read_lanes(warp, extra, false, scratch).low;
-  for (size_t lane = 0; lane < lanes; ++lane) addresses[lane] += extras[lane];
+  const Address kept = low_bits(narrow ? 32 : 64);
+  for (size_t lane = 0; lane < lanes; ++lane) addresses[lane] = (addresses[lane] + extras[lane]) & kept;
 }
 
 // Finds the pattern of the addresses. Idle lanes get an active lane's address, so that later loops need no mask.
@@ -84,6 +89,12 @@ std::string out_of_bounds(i64 offset, const std::string& name, u64 bytes) {
                      with_commas(magnitude(offset)), name, count_of(bytes, "byte"));
 }
 
+std::string stray(const DeviceMemory& memory, Address address) {
+  const Allocation* near = memory.nearest(address);
+  return near != nullptr ? out_of_bounds(static_cast<i64>(address - near->base), near->name, near->bytes)
+                         : fmt::format("at {:#x}, which is in no buffer", address);
+}
+
 // Keeps those of the region's lanes that are inside its `size` bytes.
 Region narrowed(Region region, u64 size, const Access& access, i64 pair_distance) {
   const auto holds = [&](Address address, u64 bytes) {
@@ -103,12 +114,18 @@ Region private_region(const Warp& warp, const Instruction& instruction, Mask lan
   const u32 lane = lowest_bit(lanes);
   const bool shared = (access.shared & bit(lane)) != 0;
   const u64 size = shared ? block.shared.size() : block.launch->kernel->resources.local_bytes;
-  const Region whole =
-      shared ? Region{lanes & access.shared, nullptr, block.shared.data(), 0, 0}
+  Region whole =
+      shared ? Region{lanes & access.shared, nullptr, block.shared.data(), block.launch->kernel->shared_origin, 0}
              : Region{lanes & access.local, nullptr, block.local.data() + size * warp.index * warp.lanes(), 0, size};
+  if (shared && access.addresses[lane] >= kClusterWindowBytes) [[unlikely]] {
+    if (std::byte* const named = shared_memory_at(warp, access.addresses[lane])) {
+      whole.base += access.addresses[lane] & -kClusterWindowBytes;
+      whole.is_remote = std::exchange(whole.host, named) != named;
+    }
+  }
   const Region region = narrowed(whole, size, access, instruction.memory.pair_distance);
   if ((region.lanes & bit(lane)) == 0) {
-    const auto offset = static_cast<i32>(access.addresses[lane]);
+    const auto offset = static_cast<i32>(access.addresses[lane] - whole.base);
     access_fault(
         warp, instruction, lane,
         out_of_bounds(offset < 0 || offset + access.bytes > size ? offset : offset + instruction.memory.pair_distance,
@@ -162,10 +179,25 @@ Region next_region(const Warp& warp, const Instruction& instruction, Mask lanes)
   if (const Allocation* found = memory.find(address); found != nullptr && found->holds(address, access.bytes - slack)) {
     return narrowed({in_device_memory, found, found->at(found->base), found->base, 0}, found->bytes + slack, access, 0);
   }
-  const Allocation* near = memory.nearest(address);
-  access_fault(warp, instruction, lane,
-               near != nullptr ? out_of_bounds(static_cast<i64>(address - near->base), near->name, near->bytes)
-                               : fmt::format("at {:#x}, which is in no buffer", address));
+  access_fault(warp, instruction, lane, stray(memory, address));
+}
+
+std::byte* shared_bytes_at(const Warp& warp, const Instruction& instruction, u32 lane, u32 address, u64 bytes) {
+  std::byte* const memory = shared_memory_at(warp, address);
+  const u64 size = warp.block->shared.size();
+  const u32 offset =
+      (memory != nullptr ? address % kClusterWindowBytes : address) - warp.block->launch->kernel->shared_origin;
+  if (offset + bytes <= size) return memory + offset;
+  fault(warp, instruction, lane,
+        fmt::format("used {} {}", count_of(bytes, "byte"),
+                    out_of_bounds(static_cast<i32>(offset), "the block's shared memory", size)));
+}
+
+const Allocation& allocation_at(const Warp& warp, const Instruction& instruction, u32 lane, Address address,
+                                u64 bytes) {
+  const Allocation* const found = warp.port->memory.find(address);
+  if (found != nullptr && found->holds(address, bytes)) return *found;
+  fault(warp, instruction, lane, fmt::format("used {} {}", count_of(bytes, "byte"), stray(warp.port->memory, address)));
 }
 
 }  // namespace heddle

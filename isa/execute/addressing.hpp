@@ -11,7 +11,8 @@ struct Region {
   const Allocation* allocation;  // Null for shared and local memory.
   std::byte* host;               // Of `base`.
   Address base;
-  u64 lane_stride;  // Each lane has its own local memory.
+  u64 lane_stride;         // Each lane has its own local memory.
+  bool is_remote = false;  // In the shared memory of another block of the cluster.
 
   std::byte* at(Address address, u32 lane) const { return host + (address - base) + lane * lane_stride; }
 };
@@ -21,5 +22,9 @@ Mask locate(const Warp& warp, const Instruction& instruction, Access::Kind kind)
 
 // The region of the first of `lanes`, with all others that are in it. Faults if that lane is out of bounds.
 Region next_region(const Warp& warp, const Instruction& instruction, Mask lanes);
+
+// For instructions that reach memory by other ways than an address in each lane. Both fault if out of bounds.
+std::byte* shared_bytes_at(const Warp& warp, const Instruction& instruction, u32 lane, u32 address, u64 bytes);
+const Allocation& allocation_at(const Warp& warp, const Instruction& instruction, u32 lane, Address address, u64 bytes);
 
 }  // namespace heddle

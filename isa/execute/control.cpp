@@ -5,85 +5,12 @@
 #include <algorithm>
 #include <cfenv>
 
-#include "isa/execute/deadlock.hpp"
+#include "isa/execute/cluster.hpp"
+#include "isa/execute/paths.hpp"
 #include "isa/semantics/bits.hpp"
 
 namespace heddle {
 namespace {
-
-// Branches that a polling path takes, with no lane leaving it, before it gives way.
-constexpr u8 kPatience = 8;
-
-void park(Warp& warp, const Path& path) {
-  if (path.lanes == 0) return;
-  // Within a basic block, the path that is behind goes first.
-  const auto order = [](const Path& of) { return concatenate(of.pc, of.rank); };
-  const auto place = std::ranges::find_if(warp.waiting, [&](const Path& other) { return order(other) <= order(path); });
-  if (place != warp.waiting.end() && order(*place) == order(path)) {
-    place->lanes |= path.lanes;
-  } else {
-    warp.waiting.insert(place, path);
-  }
-}
-
-void recall_yielded(Warp& warp) {
-  for (const Path& path : warp.yielded) park(warp, path);
-  warp.yielded.clear();
-}
-
-void resume(Warp& warp) {
-  const Path path = warp.waiting.back();
-  warp.waiting.pop_back();
-  warp.pc = path.pc;
-  warp.rank = path.rank;
-  warp.set_exec(path.lanes);
-}
-
-// Independent thread scheduling: the lanes that a spinning path waits for may be in its own warp.
-void yield(Warp& warp) {
-  if (warp.waiting.empty()) recall_yielded(warp);
-  if (warp.waiting.empty()) return;
-  warp.yielded.push_back({warp.pc, warp.rank, warp.exec()});
-  resume(warp);
-}
-
-// A held path tries its instruction again when nothing else can run.
-bool resume_any(Warp& warp) {
-  if (warp.waiting.empty()) recall_yielded(warp);
-  if (warp.waiting.empty() && !warp.held.empty()) {
-    const auto is_barrier = [&](const Path& path) { return warp.code[path.pc].wrapped == nullptr; };
-    const auto first = std::ranges::min_element(warp.held, {}, is_barrier);
-    park(warp, *first);
-    warp.held.erase(first);
-  }
-  if (warp.waiting.empty()) return false;
-  resume(warp);
-  return true;
-}
-
-void hold(Warp& warp) {
-  const Path path{warp.pc - 1, warp.code[warp.pc - 1].rank, warp.exec()};
-  resume_any(warp);
-  warp.held.push_back(path);
-}
-
-Mask lanes_that_can_run(const Warp& warp) {
-  Mask lanes = 0;
-  for (const std::vector<Path>* paths : {&warp.waiting, &warp.yielded}) {
-    for (const Path& path : *paths) lanes |= path.lanes;
-  }
-  return lanes;
-}
-
-// Takes the held paths for which `joins` is true, and lets them go on after their instructions.
-template <class Joins>
-std::vector<Path> release(Warp& warp, const Joins& joins) {
-  std::vector<Path> joined;
-  std::ranges::copy_if(warp.held, std::back_inserter(joined), joins);
-  std::erase_if(warp.held, joins);
-  for (const Path& path : joined) park(warp, {path.pc + 1, warp.code[path.pc].next_rank, path.lanes});
-  return joined;
-}
 
 Mask active_lanes(const Warp& warp, const Path& path) {
   const Operand& guard = warp.code[path.pc].guard;
@@ -128,11 +55,6 @@ void run_jointly(Warp& warp, const Instruction& instruction, const std::vector<P
     for (size_t at = 0; at < common.results.size(); ++at)
       move(joint, common.results[at], warp, warp.code[path.pc].results[at], path.lanes & all);
   }
-}
-
-void jump(Warp& warp, u32 target) {
-  if (target < warp.pc) note_loop_trip(warp);
-  warp.pc = target;
 }
 
 void open_if_complete(Block& block, u32 number) {
@@ -198,9 +120,7 @@ void branch_lanes(Warp& warp, const Instruction& instruction) {
     warp.rank = instruction.target_rank;
     jump(warp, instruction.target);
   }
-  if (!instruction.polls || !warp.block->launch->independent_threads) return;
-  warp.idle_polls = warp.active != 0 && staying != 0 ? 0 : warp.idle_polls + 1;
-  if (warp.idle_polls % kPatience == kPatience - 1) yield(warp);
+  if (instruction.polls) note_poll(warp, warp.active != 0 && staying != 0);
 }
 
 void branch_if_zero(Warp& warp, const Instruction& instruction) {
@@ -222,6 +142,7 @@ void jump_to_address(Warp& warp, const Instruction& instruction) {
 }
 
 void exit_lanes(Warp& warp, const Instruction& instruction) {
+  if (warp.block->cluster != nullptr) leave_cluster(warp, instruction);
   warp.set_exec(warp.exec() & ~warp.active);
   if (warp.exec() == 0 && !resume_any(warp)) exit_warp(warp, instruction);
 }
@@ -244,7 +165,7 @@ void barrier_sync(Warp& warp, const Instruction& instruction) { arrive(warp, ins
 void barrier_arrive(Warp& warp, const Instruction& instruction) { arrive(warp, instruction, Warp::Status::Running); }
 
 void with_members(Warp& warp, const Instruction& instruction) {
-  if (warp.waiting.empty() && warp.yielded.empty() && warp.held.empty()) [[likely]] {
+  if (is_converged(warp)) [[likely]] {
     instruction.wrapped(warp, instruction);
     return;
   }

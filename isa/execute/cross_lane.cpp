@@ -28,7 +28,13 @@ void write_each_lane(const Warp& warp, const Operand& result, const ValueOf& val
 u64 uniform_special(const Warp& warp, Special which) {
   const Block& block = *warp.block;
   if (which < Special::BlockX) return block.launch->special(which);
-  if (which <= Special::BlockZ) return block.position[static_cast<u32>(which) - static_cast<u32>(Special::BlockX)];
+  if (which <= Special::InClusterZ) {
+    const u32 axis = (static_cast<u32>(which) - static_cast<u32>(Special::BlockX)) % 3;
+    if (which <= Special::BlockZ) return block.position[axis];
+    const u32 size = block.launch->cluster[axis];
+    return which <= Special::ClusterZ ? block.position[axis] / size : block.position[axis] % size;
+  }
+  if (which == Special::ClusterRank) return block.number % volume(block.launch->cluster);
   if (which == Special::WarpInBlock) return warp.index;
   if (which <= Special::Clock) return which == Special::Core ? block.core : warp.port->now;
   const f64 ticks_per_us = which == Special::Nanoseconds ? 1000 : 100;
@@ -173,6 +179,17 @@ void reduce_lanes(Warp& warp, const Instruction& instruction) {
     for (const u32 other : Bits{present & (present - 1)}) joined = instruction.memory.combine(joined, values[other], 0);
     return joined;
   });
+}
+
+void elect_lane(Warp& warp, const Instruction& instruction) {
+  const Lanes members(warp, instruction.sources[0]);
+  Mask elected = 0;
+  write_each_lane(warp, instruction.results[0], [&](u32 lane) {
+    const u32 leader = lowest_bit(warp.active & members[lane]);
+    elected |= leader == lane ? bit(lane) : 0;
+    return leader;
+  });
+  write_mask(warp, instruction.results[1], elected);
 }
 
 void read_active_mask(Warp& warp, const Instruction& instruction) {

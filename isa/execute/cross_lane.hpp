@@ -26,6 +26,9 @@ void match_lanes(Warp& warp, const Instruction& instruction);
 // The same sources. The result is all the members' values, joined by MemoryMode::combine.
 void reduce_lanes(Warp& warp, const Instruction& instruction);
 
+// The results are the number of the first active lane, and a mask of it. The source is the member lanes.
+void elect_lane(Warp& warp, const Instruction& instruction);
+
 void read_active_mask(Warp& warp, const Instruction& instruction);
 
 // AMD's permutes. Sources: four times a lane's number, less MemoryMode::offset; the value; and how many lanes are in

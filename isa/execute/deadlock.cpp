@@ -106,7 +106,9 @@ void DeadlockDetector::check(std::span<Block* const> blocks, u64 memory_version,
   // same state is found again.
   u64 state = memory_version + 1;
   for_each_live_warp([&](const Warp& warp) {
-    const u64 part = spins(warp, memory_version) ? warp.block->number : fingerprint(warp);
+    const u64 part = spins(warp, memory_version)
+                         ? mix(warp.block->number, warp.block->shared.data(), warp.block->shared.size())
+                         : fingerprint(warp);
     state = mix(state, &part, sizeof part);
     return true;
   });

@@ -16,7 +16,7 @@ namespace heddle {
 struct Semantics {
   Handler handler = nullptr;
   std::array<Format, 2> results{};
-  std::array<Format, 4> sources{};
+  std::array<Format, 6> sources{};
 };
 
 namespace detail {

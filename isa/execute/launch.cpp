@@ -9,12 +9,23 @@ namespace heddle {
 
 std::string describe(const Dim3& point) { return fmt::format("({}, {}, {})", point[0], point[1], point[2]); }
 
+Dim3 Launch::position_of(u64 block_number) const {
+  if (volume(cluster) == 1) return coordinates(block_number, grid);
+  const Dim3 outer =
+      coordinates(block_number / volume(cluster), {grid[0] / cluster[0], grid[1] / cluster[1], grid[2] / cluster[2]});
+  Dim3 position = coordinates(block_number % volume(cluster), cluster);
+  for (u32 axis = 0; axis < 3; ++axis) position[axis] += outer[axis] * cluster[axis];
+  return position;
+}
+
 u64 Launch::special(Special which) const {
   const u32 axis = static_cast<u32>(which) % 3;
   if (which <= Special::BlockSizeZ) return block[axis];
   if (which <= Special::GridSizeZ) return grid[axis];
   if (which <= Special::GridThreadsZ) return u64{grid[axis]} * block[axis];
+  if (which <= Special::ClustersZ) return which <= Special::ClusterSizeZ ? cluster[axis] : grid[axis] / cluster[axis];
   switch (which) {
+    case Special::ClusterBlocks: return volume(cluster);
     case Special::Dimensions:
       if (special(Special::GridThreadsZ) > 1) return 3;
       return special(Special::GridThreadsY) > 1 ? 2 : 1;
@@ -32,7 +43,9 @@ void Launch::upload_arguments(DeviceMemory& memory) {
   arguments.resize(kernel->argument_bytes + kWidestRead);
   for (const HiddenArgument& hidden : kernel->hidden_arguments) {
     const u64 value = special(hidden.value) + hidden.added;
-    std::memcpy(&arguments[hidden.offset], &value, hidden.bytes);
+    std::memcpy(&arguments[hidden.offset],
+                hidden.from != 0 ? static_cast<const void*>(memory.view(hidden.from, hidden.bytes).data()) : &value,
+                hidden.bytes);
   }
   arguments_address = memory.allocate("the kernel's arguments", arguments.size());
   std::ranges::copy(arguments, memory.view(arguments_address, arguments.size()).begin());

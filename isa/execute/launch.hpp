@@ -24,10 +24,13 @@ constexpr Dim3 coordinates(u64 number, const Dim3& size) {
 // "(3, 0, 0)"
 std::string describe(const Dim3& point);
 
+class Clusters;
+
 struct Launch {
   const Kernel* kernel = nullptr;
   Dim3 grid = {1, 1, 1};
   Dim3 block = {1, 1, 1};
+  Dim3 cluster = {1, 1, 1};  // In blocks.
   u32 dynamic_shared_bytes = 0;
   std::vector<std::byte> arguments;  // Laid out as Kernel::parameters says.
   std::vector<u32> pointer_offsets;  // Of the addresses among them.
@@ -39,11 +42,14 @@ struct Launch {
   f64 clock_mhz = 1000;
   bool independent_threads = false;  // A path that spins gives way to the rest of its warp.
   Address arguments_address = 0;
+  std::shared_ptr<Clusters> clusters;
 
   u32 threads_per_block() const { return volume(block); }
   u32 warps_per_block() const { return divide_up(threads_per_block(), kernel->warp_size); }
   u64 shared_bytes() const { return u64{kernel->resources.shared_bytes} + dynamic_shared_bytes; }
 
+  // Blocks are numbered cluster by cluster.
+  Dim3 position_of(u64 block_number) const;
   // One of the special values up to Special::Zero.
   u64 special(Special which) const;
 

@@ -4,6 +4,7 @@
 
 #include "isa/execute/addressing.hpp"
 #include "isa/execute/control.hpp"
+#include "isa/execute/tensor_map.hpp"
 #include "isa/semantics/bits.hpp"
 #include "isa/semantics/byte_float.hpp"
 #include "isa/semantics/short_float.hpp"
@@ -25,6 +26,8 @@ f64 value_of(MatrixType type, u64 bits) {
     case MatrixType::F64: return std::bit_cast<f64>(bits);
     case MatrixType::FP8: return fp8::value_of(bits);
     case MatrixType::BF8: return bf8::value_of(bits);
+    case MatrixType::E4M3: return e4m3::value_of(bits);
+    case MatrixType::E5M2: return e5m2::value_of(bits);
     default:
       if (type < MatrixType::I4) return static_cast<u8>(bits & low_bits(bits_of(type)));
       return extract_field(static_cast<i32>(bits), 0, bits_of(type));
@@ -54,6 +57,72 @@ void gather(const Warp& warp, const MatrixOperand& matrix, const Operand* regist
                        bits == 64 ? concatenate(row.low[lane], row.high[lane]) : row.low[lane] >> (item * bits % 32));
   }
 }
+
+void scatter(Warp& warp, const MatrixOperation& operation, const Elements& sums, const Operand* registers) {
+  const u32 bits = bits_of(operation.d.type);
+  std::array<Rows, kMostRegisters> results;
+  std::fill_n(results.begin(), operation.d.registers, Rows{});
+  const f64* next = sums.data();
+  for (const auto [lane, item] : operation.d.places) {
+    Rows& rows = results[bits == 16 ? item / 2 : item];
+    const u64 value = result_bits(operation, *next++) << (item * bits % 32);
+    rows.low[lane] |= static_cast<u32>(value);
+    rows.high[lane] = value >> 32;
+  }
+  warp.active = warp.all_lanes();
+  for (u32 at = 0; at < operation.d.registers; ++at) write_lanes(warp, registers[at], results[at]);
+}
+
+// The canonical layouts of the PTX manual. Rows of 16 bytes, or of the swizzle's width, are stacked in eights.
+class SharedMatrix {
+ public:
+  SharedMatrix(const Warp& warp, const Instruction& instruction, const MatrixOperand& matrix, const Operand& descriptor)
+      : warp_(warp), instruction_(instruction), matrix_(matrix) {
+    const u64 bits = read_lane(warp, descriptor, lowest_bit(warp.active));
+    const auto bytes_at = [&](u32 position) { return static_cast<u32>(bits >> position & low_bits(14)) * 16; };
+    start_ = bytes_at(0);
+    swizzle_bytes_ = bits >> 62 == 0 ? 0 : 256 >> (bits >> 62);
+    first_row_ = bits >> 49 & 7;
+    const bool swapped = matrix.is_transposed && swizzle_bytes_ == 0;
+    to_next_stack_ = bytes_at(swapped ? 16 : 32);
+    to_next_column_ = bytes_at(swapped ? 32 : 16);
+  }
+
+  // `count` rows of A or columns of B. `steps` are those of `into`: for the next of them, and for the next along K.
+  void gather(u32 first, u32 count, u32 depth, std::pair<size_t, size_t> steps, Elements& into) const {
+    const u32 bits = bits_of(matrix_.type);
+    const u32 run = 128 / bits;
+    const bool across = matrix_.is_transposed;
+    for (u32 outer = 0; outer < (across ? depth : count); ++outer) {
+      for (u32 inner = 0; inner < (across ? count : depth); inner += run) {
+        const std::array<u32, 4> words =
+            across ? piece(outer, (first + inner) * bits / 8) : piece(first + outer, inner * bits / 8);
+        for (u32 at = 0; at < run; ++at) {
+          const size_t place = across ? (inner + at) * steps.first + outer * steps.second
+                                      : outer * steps.first + (inner + at) * steps.second;
+          into[place] = value_of(matrix_.type, words[at * bits / 32] >> at * bits % 32);
+        }
+      }
+    }
+  }
+
+ private:
+  std::array<u32, 4> piece(u32 row, u32 byte) const {
+    const u32 width = std::max(swizzle_bytes_, 16U);
+    const u32 address =
+        start_ + row % 8 * width + row / 8 * to_next_stack_ + byte % width + byte / width * to_next_column_;
+    std::array<u32, 4> words{};
+    std::memcpy(words.data(),
+                shared_bytes_at(warp_, instruction_, 0, swizzled(address, swizzle_bytes_, first_row_), sizeof words),
+                sizeof words);
+    return words;
+  }
+
+  const Warp& warp_;
+  const Instruction& instruction_;
+  const MatrixOperand& matrix_;
+  u32 start_, swizzle_bytes_, first_row_, to_next_stack_, to_next_column_;
+};
 
 HEDDLE_VECTORISED void accumulate(const MatrixOperation& shape, const f64* __restrict a, const f64* __restrict b,
                                   f64* __restrict sums) {
@@ -90,7 +159,7 @@ void turn_products_into_differences(const MatrixOperation& shape, Elements& b, E
 }  // namespace
 
 u32 bits_of(MatrixType type) {
-  constexpr std::array<u8, 14> kWidths = {16, 16, 32, 32, 64, 8, 8, 1, 2, 4, 8, 4, 8, 32};
+  constexpr std::array<u8, 16> kWidths = {16, 16, 32, 32, 64, 8, 8, 8, 8, 1, 2, 4, 8, 4, 8, 32};
   return kWidths[static_cast<size_t>(type)];
 }
 
@@ -107,58 +176,32 @@ void multiply_matrices(Warp& warp, const Instruction& instruction) {
   if (operation.index_bits != 0) spread_sparse_rows(warp, instruction, a);
   if (operation.counts_differences) turn_products_into_differences(operation, b, sums);
   accumulate(operation, a.data(), b.data(), sums.data());
-
-  const u32 bits = bits_of(operation.d.type);
-  std::array<Rows, kMostRegisters> results;
-  std::fill_n(results.begin(), operation.d.registers, Rows{});
-  const f64* next = sums.data();
-  for (const auto [lane, item] : operation.d.places) {
-    Rows& rows = results[bits == 16 ? item / 2 : item];
-    const u64 value = result_bits(operation, *next++) << (item * bits % 32);
-    rows.low[lane] |= static_cast<u32>(value);
-    rows.high[lane] = value >> 32;
-  }
-  warp.active = warp.all_lanes();
-  for (u32 at = 0; at < operation.d.registers; ++at) write_lanes(warp, instruction.results[at], results[at]);
+  scatter(warp, operation, sums, instruction.results.data());
 }
 
-template <bool kTransposed>
-void load_matrices(Warp& warp, const Instruction& instruction) {
-  constexpr size_t kSide = 8;
+void multiply_in_warpgroup(Warp& warp, const Instruction& instruction) {
   if (warp.active == 0 || !gather_lanes(warp, ~Mask{0})) return;
-  std::array<std::array<u16, kSide>, 4 * kSide> matrix_rows{};
-  const Mask active = std::exchange(warp.active, low_bits(kSide * instruction.results.size()));
-  for (Mask remaining = locate(warp, instruction, Access::Kind::Load); remaining != 0;) {
-    const Region region = next_region(warp, instruction, remaining);
-    remaining &= ~region.lanes;
-    if (region.allocation != nullptr)
-      fault(warp, instruction, lowest_bit(region.lanes), "gave an address that is not in shared memory");
-    for (const u32 lane : Bits{region.lanes})
-      std::memcpy(matrix_rows[lane].data(), region.at(warp.port->access.addresses[lane], lane), sizeof matrix_rows[0]);
+  const MatrixOperation& slice = *instruction.matrix;
+  const std::vector<Operand>& sources = instruction.sources;
+  const bool adds = (read_mask(warp, sources[0]) & warp.active) != 0;
+  Elements a;
+  Elements b;
+  Elements sums;
+  if (slice.a.is_shared) {
+    SharedMatrix(warp, instruction, slice.a, sources[2])
+        .gather(warp.index % 4 * slice.m, slice.m, slice.k, {slice.k, 1}, a);
+  } else {
+    gather(warp, slice.a, &sources[2], a);
   }
-  warp.active = active;
-  for (size_t matrix = 0; matrix < instruction.results.size(); ++matrix) {
-    const auto element = [&](size_t row, size_t column) {
-      return kTransposed ? matrix_rows[kSide * matrix + column][row] : matrix_rows[kSide * matrix + row][column];
-    };
-    Rows rows;
-    for (u32 lane = 0; lane < warp.lanes(); ++lane)
-      rows.low[lane] = Packed<u16>::of(element(lane / 4, lane % 4 * 2), element(lane / 4, lane % 4 * 2 + 1)).bits;
-    write_lanes(warp, instruction.results[matrix], rows);
+  for (u32 at = 0; slice.negates && at < slice.m * slice.k; ++at) a[at] = -a[at];
+  const SharedMatrix shared_b(warp, instruction, slice.b, sources[1]);
+  for (u32 first = 0; first < instruction.results.size(); first += slice.d.registers) {
+    shared_b.gather(first / slice.d.registers * slice.n, slice.n, slice.k, {1, slice.n}, b);
+    std::fill_n(sums.begin(), slice.m * slice.n, 0);
+    if (adds) gather(warp, slice.c, &instruction.results[first], sums);
+    accumulate(slice, a.data(), b.data(), sums.data());
+    scatter(warp, slice, sums, &instruction.results[first]);
   }
-}
-template void load_matrices<false>(Warp&, const Instruction&);
-template void load_matrices<true>(Warp&, const Instruction&);
-
-void transpose_matrix(Warp& warp, const Instruction& instruction) {
-  if (warp.active == 0 || !gather_lanes(warp, ~Mask{0})) return;
-  Rows from;
-  Rows to;
-  expand_operand(warp, instruction.sources[0], false, from);
-  const auto element = [&](u32 row, u32 column) -> u16 { return from.low[row * 4 + column / 2] >> column % 2 * 16; };
-  for (u32 lane = 0; lane < warp.lanes(); ++lane)
-    to.low[lane] = Packed<u16>::of(element(lane % 4 * 2, lane / 4), element(lane % 4 * 2 + 1, lane / 4)).bits;
-  write_lanes(warp, instruction.results[0], to);
 }
 
 }  // namespace heddle

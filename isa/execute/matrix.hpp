@@ -5,7 +5,7 @@
 
 namespace heddle {
 
-enum class MatrixType : u8 { F16, BF16, TF32, F32, F64, FP8, BF8, U1, U2, U4, U8, I4, I8, I32 };
+enum class MatrixType : u8 { F16, BF16, TF32, F32, F64, FP8, BF8, E4M3, E5M2, U1, U2, U4, U8, I4, I8, I32 };
 
 u32 bits_of(MatrixType type);
 
@@ -19,6 +19,8 @@ struct MatrixOperand {
   MatrixType type = MatrixType::F32;
   u32 registers = 0;            // How many of the instruction's operands hold it.
   std::vector<Place> places{};  // By block, row and column.
+  bool is_shared = false;       // One operand describes where it is in shared memory,
+  bool is_transposed = false;   // with neighbours along M or N rather than K.
 };
 
 // Several independent blocks of M by N, each summing over K. Sums are exact or in doubles, and rounded once.
@@ -26,6 +28,7 @@ struct MatrixOperation {
   u32 blocks = 1, m = 0, n = 0, k = 0;
   MatrixOperand a{}, b{}, c{}, d{};
   bool saturates = false;
+  bool negates = false;
   bool counts_differences = false;  // Single bits are joined by XOR, not AND.
 
   // A sparse A has only half of each row: two of every four pieces of `index_bits`, which `index` numbers.
@@ -37,10 +40,17 @@ struct MatrixOperation {
 // active.
 void multiply_matrices(Warp& warp, const Instruction& instruction);
 
+// A warp's part of wgmma: the operation is repeated across N for as long as there are results. The sources are whether
+// to add C, and then B's, A's and C's.
+void multiply_in_warpgroup(Warp& warp, const Instruction& instruction);
+
 // NVIDIA's ldmatrix. Eight lanes give the addresses of each result's rows, of eight 16-bit elements.
 template <bool kTransposed>
 void load_matrices(Warp& warp, const Instruction& instruction);
 
+// Its stmatrix, whose matrices are the sources after the address.
+template <bool kTransposed>
+void store_matrices(Warp& warp, const Instruction& instruction);
 // NVIDIA's movmatrix, on one such matrix in a register.
 void transpose_matrix(Warp& warp, const Instruction& instruction);
 

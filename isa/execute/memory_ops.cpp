@@ -144,6 +144,7 @@ void for_each_run(const Warp& warp, Mask lanes, const Visit& visit) {
 
 StoreLog::State logged_state(const Warp& warp, const Region& region) {
   const StoreLog& log = warp.port->log;
+  if (region.is_remote) return StoreLog::State::Late;
   StoreLog::State state = StoreLog::State::Untouched;
   if (region.allocation == nullptr || !log.may_touch(*region.allocation)) return state;
   for_each_run(warp, region.lanes,
@@ -212,7 +213,8 @@ void defer(Warp& warp, const Instruction& instruction, const Region& region, Sta
   port.log.add_late({finish_late<kKind>, has_result ? &warp : nullptr, &instruction, region.lanes, port.now});
   for (const u32 lane : Bits{region.lanes}) {
     LateAccess::Lane& entry =
-        port.log.add_late_lane(*region.allocation, port.access.addresses[lane], port.access.bytes);
+        region.is_remote ? port.log.add_late_lane(region.at(port.access.addresses[lane], lane))
+                         : port.log.add_late_lane(*region.allocation, port.access.addresses[lane], port.access.bytes);
     if (kKind != Access::Kind::Load) std::memcpy(entry.data.data(), staging.lane(lane, stride), stride);
   }
   if (has_result) await_commit(warp, instruction);
@@ -253,9 +255,9 @@ void store(Warp& warp, const Instruction& instruction) {
   while (remaining != 0) {
     const Region region = next_region(warp, instruction, remaining);
     remaining &= ~region.lanes;
-    if (region.allocation == nullptr) {
+    if (region.allocation == nullptr && !region.is_remote) {
       transfer<true>(warp, instruction.memory, region, staging);
-    } else if (log.has_late() && logged_state(warp, region) == StoreLog::State::Late) {
+    } else if (region.is_remote || (log.has_late() && logged_state(warp, region) == StoreLog::State::Late)) {
       defer<Access::Kind::Store>(warp, instruction, region, staging);
     } else {
       for_each_run(warp, region.lanes, [&](u32 lane, Address address, u64 bytes) {
@@ -274,7 +276,7 @@ void atomic(Warp& warp, const Instruction& instruction) {
   while (remaining != 0) {
     const Region region = next_region(warp, instruction, remaining);
     remaining &= ~region.lanes;
-    if (region.allocation != nullptr) {
+    if (region.allocation != nullptr || region.is_remote) {
       defer<Access::Kind::Atomic>(warp, instruction, region, staging);
       continue;
     }
@@ -303,9 +305,24 @@ void load_scalars(Warp& warp, const Instruction& instruction) {
   std::memcpy(warp.scalars + instruction.results[0].index, region.at(access.lowest, 0), access.bytes);
 }
 
+Mask locate_partial(const Warp& warp, const Instruction& instruction, Address* addresses) {
+  Rows rows;
+  expand_operand(warp, instruction.sources[0], true, rows);
+  for (u32 lane = 0; lane < warp.lanes(); ++lane)
+    addresses[lane] = concatenate(rows.low[lane], rows.high[lane]) + instruction.memory.offset;
+  expand_operand(warp, instruction.sources[1], false, rows);
+  return compress_mask(warp, rows.low);
+}
+
 void finish_at_commit(Warp& warp, const Instruction& instruction, LateAccess::Finish finish) {
   warp.port->log.add_late({finish, &warp, &instruction, 0, warp.port->now});
   await_commit(warp, instruction);
+}
+
+void retry_after_commit(Warp& warp, const Instruction& instruction) {
+  --warp.pc;
+  warp.rank = instruction.rank;
+  fence(warp, instruction);
 }
 
 void fence(Warp& warp, const Instruction& instruction) {

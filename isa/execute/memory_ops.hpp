@@ -13,8 +13,14 @@ void atomic(Warp& warp, const Instruction& instruction);
 // One load for the whole warp, into consecutive scalar registers.
 void load_scalars(Warp& warp, const Instruction& instruction);
 
+// A MemoryMode::locate for NVIDIA's asynchronous copies, whose second source is how many bytes to read.
+Mask locate_partial(const Warp& warp, const Instruction& instruction, Address* addresses);
+
 // Holds the warp until the commit, which calls `finish`; that must let the warp go.
 void finish_at_commit(Warp& warp, const Instruction& instruction, LateAccess::Finish finish);
+// Holds the warp until the commit, and then runs the instruction again.
+void retry_after_commit(Warp& warp, const Instruction& instruction);
+
 // Holds the warp until its earlier stores are visible to the whole chip.
 void fence(Warp& warp, const Instruction& instruction);
 

@@ -101,7 +101,7 @@ void rearrange_word(const Warp& warp, const Operand& operand, Rows& rows) {
   }
   if (modifiers.absolute || modifiers.negate || modifiers.negate_high) {
     const u32 sign = bit(operand.format >= Format::F16 ? 15 : 31);
-    const u32 keep = modifiers.absolute ? ~sign : ~0U;
+    const u32 keep = modifiers.absolute ? ~(sign | bit(31)) : ~0U;
     const u32 flip = (modifiers.negate ? sign : 0) | (modifiers.negate_high ? bit(31) : 0);
     change_row(warp, operand.format == Format::F64 ? rows.high : rows.low,
                [&](u32 word) { return (word & keep) ^ flip; });
@@ -115,6 +115,9 @@ void modify_source(const Warp& warp, const Operand& operand, Rows& rows) {
     rearrange_word(warp, operand, rows);
   }
   if (operand.modifiers.flush) change_floats(warp, operand.format, rows, [](auto a) { return flush_subnormal(a); });
+  if (!operand.modifiers.invert) return;
+  change_row(warp, rows.low, bit_not<u32>);
+  if (words_of(operand.format) == 2) change_row(warp, rows.high, bit_not<u32>);
 }
 
 void modify_result(const Warp& warp, const Operand& operand, Rows& rows) {
@@ -161,7 +164,12 @@ HEDDLE_VECTORISED void expand_operand(const Warp& warp, const Operand& operand, 
 }
 
 HEDDLE_VECTORISED void write_lanes(const Warp& warp, const Operand& operand, Rows& values) {
-  if (operand.kind != Operand::Kind::Vector) return;
+  if (operand.kind != Operand::Kind::Vector) {
+    const u32 lane = lowest_bit(warp.active);
+    if (warp.active != 0)
+      write_uniform(warp, operand, concatenate(values.low[lane], operand.words == 2 ? values.high[lane] : 0));
+    return;
+  }
   if (operand.modifiers.any()) modify_result(warp, operand, values);
   store_row(warp, warp.row(operand.index), values.low.data());
   if (operand.words == 2) store_row(warp, warp.row(operand.index + 1), values.high.data());

@@ -60,7 +60,8 @@ inline RowPointers read_lanes(const Warp& warp, const Operand& operand, bool wid
   return {scratch.low.data(), scratch.high.data()};
 }
 
-// Writes the active lanes, and may change `values`. The high words are used if the operand has two.
+// Writes the active lanes, or the first of them to a scalar, and may change `values`. The high words are used if the
+// operand has two.
 void write_lanes(const Warp& warp, const Operand& operand, Rows& values);
 
 // Between a mask and a row that is nonzero in the same lanes.

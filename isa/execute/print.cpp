@@ -48,7 +48,8 @@ class Reader {
   std::byte byte(Address address) const {
     const Block& block = *warp_.block;
     const u64 local_bytes = block.launch->kernel->resources.local_bytes;
-    if (address - kSharedWindow < block.shared.size()) return block.shared[address - kSharedWindow];
+    const Address in_shared = address - kSharedWindow - block.launch->kernel->shared_origin;
+    if (in_shared < block.shared.size()) return block.shared[in_shared];
     if (address - kLocalWindow < local_bytes)
       return block.local[(warp_.index * warp_.lanes() + lane_) * local_bytes + address - kLocalWindow];
     const Allocation* allocation = warp_.port->memory.find(address);

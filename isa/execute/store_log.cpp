@@ -95,7 +95,7 @@ void StoreLog::add_late(LateAccess access) {
 LateAccess::Lane& StoreLog::add_late_lane(const Allocation& allocation, Address address, u64 bytes) {
   for_each_line(address, bytes,
                 [&](Address line_address, u64, u64, u64) { find_or_add(allocation, line_address).late = true; });
-  return late_lanes_.emplace_back(LateAccess::Lane{.host = allocation.at(address), .data = {}});
+  return add_late_lane(allocation.at(address));
 }
 
 bool StoreLog::apply_stores() {

@@ -49,6 +49,8 @@ class StoreLog {
   // Follow it with one add_late_lane for each of its lanes, in order.
   void add_late(LateAccess access);
   LateAccess::Lane& add_late_lane(const Allocation& allocation, Address address, u64 bytes);
+  // For memory that this log's warps never touch in any other way.
+  LateAccess::Lane& add_late_lane(std::byte* host) { return late_lanes_.emplace_back(LateAccess::Lane{host, {}}); }
 
   // Applies all stores, log by log, then all late accesses by cycle. Says whether memory changed.
   static bool commit(std::span<StoreLog* const> logs);

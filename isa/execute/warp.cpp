@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "isa/execute/cluster.hpp"
 #include "isa/program/module.hpp"
 #include "isa/support/error.hpp"
 
@@ -13,7 +14,7 @@ void Block::start(const Launch& of_launch, u64 number_in_grid, u32 on_core, Port
   const Kernel& kernel = *of_launch.kernel;
   launch = &of_launch;
   number = number_in_grid;
-  position = coordinates(number, launch->grid);
+  position = launch->position_of(number);
   core = on_core;
   live_warps = launch->warps_per_block();
   released_warps = false;
@@ -22,7 +23,14 @@ void Block::start(const Launch& of_launch, u64 number_in_grid, u32 on_core, Port
   // Everything starts as zeros, so that a kernel that reads what it never wrote still gives one answer.
   const size_t vector_words = size_t{kernel.vector_words} * kernel.warp_size;
   const size_t warp_words = round_up(vector_words + kernel.scalar_words, kHostLineWords);
-  shared.assign(launch->shared_bytes(), std::byte{0});
+  cluster = launch->clusters ? &launch->clusters->of_block(*launch, number) : nullptr;
+  if (cluster != nullptr) {
+    shared = std::span(cluster->shared)
+                 .subspan(number % volume(launch->cluster) * launch->shared_bytes(), launch->shared_bytes());
+  } else {
+    own_shared_.assign(launch->shared_bytes(), std::byte{0});
+    shared = own_shared_;
+  }
   local.assign(size_t{kernel.resources.local_bytes} * kernel.warp_size * live_warps, std::byte{0});
   registers_.assign(warp_words * live_warps + kHostLineWords, 0);
   void* aligned = registers_.data();

@@ -24,6 +24,25 @@ struct Access {
   alignas(32) std::array<Address, kMaxLanes> addresses{};  // Offsets, for shared and local memory.
 };
 
+struct Port;
+
+// What the latest bulk copy left for the timing model to finish.
+struct BulkTransfer {
+  static constexpr u32 kPieceBytes = 16;
+  // Bytes to report to a barrier object.
+  struct Completion {
+    std::byte* barrier;
+    u32 bytes;
+    bool is_remote;
+
+    void report(Port& port) const;
+  };
+
+  Access::Kind kind = Access::Kind::Load;
+  std::vector<Address> pieces;  // Of global memory.
+  std::vector<Completion> completions;
+};
+
 // Shared by all warps that one host thread runs during a window.
 struct Port {
   explicit Port(const DeviceMemory& device_memory) : memory(device_memory) {}
@@ -31,6 +50,7 @@ struct Port {
   const DeviceMemory& memory;
   StoreLog log;
   Access access;
+  BulkTransfer* bulk = nullptr;  // If null, a bulk copy ends at once.
   Cycles now = 0;
   u64 memory_version = 0;  // Counts the commits that changed something.
 };
@@ -56,6 +76,7 @@ struct SpinRecord {
 };
 
 class Block;
+struct Cluster;
 
 struct Warp {
   enum class Status : u8 { Running, AtBarrier, AwaitingCommit, Exited };
@@ -70,7 +91,8 @@ struct Warp {
   Status status = Status::Running;
   u8 barrier = 0;
   u8 idle_polls = 0;
-  u32 index = 0;  // In the block.
+  u32 index = 0;             // In the block.
+  u32 cluster_parities = 0;  // For each lane, the phase of the cluster's barrier that it waits for next.
   Block* block = nullptr;
   Port* port = nullptr;
   std::vector<Path> waiting;  // By falling rank.
@@ -119,12 +141,14 @@ class Block {
   u32 live_warps = 0;
   bool released_warps = false;  // Set when a barrier opens, for the scheduler to clear.
   std::vector<Warp> warps;
-  std::vector<std::byte> shared;
+  Cluster* cluster = nullptr;
+  std::span<std::byte> shared;
   std::vector<std::byte> local;  // Thread after thread.
   std::array<Barrier, kBarriers> barriers{};
 
  private:
   std::vector<u32> registers_;
+  std::vector<std::byte> own_shared_;
 };
 
 // Throws a KernelFault that names the kernel, the thread, the instruction and its source line.

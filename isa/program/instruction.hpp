@@ -28,6 +28,7 @@ struct MemoryMode {
   Space space = Space::Global;
   u8 element_bytes = 4;
   u8 elements = 1;
+  u8 base_shift = 0;  // Scales the first source of a shared or local address.
   bool sign_extend = false;
   bool must_align = false;
   bool bypass_l1 = false;

@@ -23,6 +23,7 @@ struct HiddenArgument {
   u32 offset;
   u32 bytes;
   u64 added = 0;
+  Address from = 0;  // If not zero, the value is what is there when the kernel is launched.
 };
 
 // Takes what a kernel prints.
@@ -58,6 +59,9 @@ struct Kernel {
   std::vector<HiddenArgument> hidden_arguments;
   u32 argument_bytes = 0;
   Resources resources;
+  u32 shared_origin = 0;         // The address of a block's first shared byte.
+  std::array<u32, 3> cluster{};  // In blocks; zeros if the launch may choose.
+  bool has_cluster_barrier = false;
   std::shared_ptr<HostService> host;
 
   std::vector<Instruction> prologue;  // Sets the registers that hardware would; takes no time.

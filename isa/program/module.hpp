@@ -29,6 +29,9 @@ class Module {
   // Only the kernel's names and parameters, which even one that is refused has.
   const Kernel& outline(const std::string& name);
 
+  std::string assembler;  // With its version, if it made the machine code that this is.
+  std::string fallback;   // Why this is PTX, if machine code was tried first.
+
  protected:
   virtual Kernel declare(const std::string& symbol) const = 0;
   // Adds the rest to what `declare` gave.

@@ -62,7 +62,8 @@ struct Modifiers {
   bool flush : 1 = false;     // Subnormal floats become zero.
   bool saturate : 1 = false;  // Floats are clamped to [0, 1].
   bool rectify : 1 = false;   // Negative floats become zero.
-  i16 scale_log2 = 0;
+  bool invert = false;        // Flips every bit of an integer source.
+  i8 scale_log2 = 0;
 
   bool any() const { return std::bit_cast<u32>(*this) != 0; }
 };
@@ -105,6 +106,13 @@ enum class Special : u8 {
   GridThreadsX,
   GridThreadsY,
   GridThreadsZ,
+  ClusterSizeX,
+  ClusterSizeY,
+  ClusterSizeZ,
+  ClustersX,
+  ClustersY,
+  ClustersZ,
+  ClusterBlocks,
   Dimensions,
   DynamicSharedBytes,
   SharedBytes,
@@ -114,6 +122,13 @@ enum class Special : u8 {
   BlockX,
   BlockY,
   BlockZ,
+  ClusterX,
+  ClusterY,
+  ClusterZ,
+  InClusterX,
+  InClusterY,
+  InClusterZ,
+  ClusterRank,
   WarpInBlock,
   Core,
   Clock,

@@ -33,14 +33,35 @@ constexpr std::array<std::string_view, kUnits> kUnitNames = {
     "int",     "int_multiply", "fp16",   "fp32",    "fp64",   "matrix", "transcendental", "convert",
     "special", "scalar",       "branch", "control", "shared", "memory", "constant"};
 
-// Counters of a warp's unfinished memory operations: AMD's vmcnt, lgkmcnt and vscnt, and NVIDIA's asynchronous copies,
-// which are waited for in groups.
-enum WaitCounter : u8 { kVectorMemoryCounter, kSharedAndScalarCounter, kStoreCounter, kCopyCounter, kWaitCounters };
+// Counters of a warp's unfinished operations: AMD's vmcnt, lgkmcnt and vscnt, and then NVIDIA's asynchronous copies,
+// bulk stores and matrix products, which are waited for in groups.
+enum WaitCounter : u8 {
+  kVectorMemoryCounter,
+  kSharedAndScalarCounter,
+  kStoreCounter,
+  kCopyCounter,
+  kBulkCounter,
+  kProductCounter,
+  kWaitCounters
+};
 constexpr u8 kNoWait = 0xff;
-constexpr std::array<u8, kWaitCounters> kNoWaits = {kNoWait, kNoWait, kNoWait, kNoWait};
+constexpr std::array<u8, kWaitCounters> kNoWaits = {kNoWait, kNoWait, kNoWait, kNoWait, kNoWait, kNoWait};
 
 // A register as the hardware would number it. Vector registers come first.
 using Slot = u16;
+
+// The schedule that NVIDIA's compiler writes into each instruction. The hardware checks no registers.
+struct ControlBits {
+  static constexpr u8 kCounters = 6;
+  static constexpr u8 kNone = 7;
+
+  bool present = false;
+  u8 stall = 0;              // Cycles until the warp's next instruction.
+  bool yields = false;       // Which may not be the very next cycle.
+  u8 write_counter = kNone;  // Counts the operation until its results are written,
+  u8 read_counter = kNone;   // or until its sources have been read.
+  u8 wait_mask = 0;          // The counters that must be zero first.
+};
 
 // One issued operation. An instruction that the machine code would not have has none; one that would expand has
 // several.
@@ -51,12 +72,14 @@ struct TimingOp {
   u8 merged_bytes = 0;  // If not zero, a shared access stands for the aligned one of this size around it.
   u8 counted_by = 0;    // A bit for each WaitCounter.
   std::array<u8, kWaitCounters> wait_until = kNoWaits;  // Operations, or groups of copies, that may remain unfinished.
-  bool ends_group = false;
-  bool only_multiplies = false;  // An FP32 product with nothing added.
-  bool is_pair = false;          // Two operations that issue as one.
-  bool sums_floats = false;      // A matrix product into FP32.
-  bool drains = false;           // It waits for all of the warp's memory operations.
-  u32 code_offset = 0;           // Where the instruction cache finds it.
+  u8 ends_groups = 0;                                   // A bit for each WaitCounter.
+  bool only_multiplies = false;                         // An FP32 product with nothing added.
+  bool is_pair = false;                                 // Two operations that issue as one.
+  bool sums_floats = false;                             // A matrix product into FP32.
+  bool drains = false;                                  // It waits for all of the warp's memory operations.
+  u32 code_offset = 0;                                  // Where the instruction cache finds it.
+  ControlBits control{};
+  std::vector<Slot> reused{};  // With control bits, the sources that the reuse cache has.
   std::vector<Slot> reads{};
   std::vector<Slot> writes{};
 };

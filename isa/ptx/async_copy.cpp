@@ -8,18 +8,6 @@
 namespace heddle::ptx {
 namespace {
 
-// The second source is how many bytes to read.
-Mask locate_source(const Warp& warp, const Instruction& instruction, Address* addresses) {
-  Rows rows;
-  expand_operand(warp, instruction.sources[0], true, rows);
-  for (u32 lane = 0; lane < warp.lanes(); ++lane)
-    addresses[lane] = concatenate(rows.low[lane], rows.high[lane]) + instruction.memory.offset;
-  expand_operand(warp, instruction.sources[1], false, rows);
-  return compress_mask(warp, rows.low);
-}
-
-u32 zero_past(u32 word, u32 size, u32 position) { return word & low_bits(8 * (size - minimum(size, position))); }
-
 void emit_copy(Builder& builder, Opcode& opcode) {
   const std::optional<u32> level = opcode.take_any({"ca", "cg"});
   if (!level) opcode.refuse();
@@ -51,7 +39,7 @@ void emit_copy(Builder& builder, Opcode& opcode) {
 
   Step& fetch = builder.emit(load, words, {from.base, size}, side_by_side(Unit::Memory), Role::Ordered);
   fetch.instruction.memory = mode;
-  fetch.instruction.memory.locate = sized ? locate_source : nullptr;
+  fetch.instruction.memory.locate = sized ? locate_partial : nullptr;
   fetch.instruction.memory.overhangs = sized;
   fetch.waits.counted_by = bit(kCopyCounter);
   for (u64 at = 0; sized && at < words.size(); ++at)
@@ -62,23 +50,21 @@ void emit_copy(Builder& builder, Opcode& opcode) {
   builder.emit(store, {}, words, {}, Role::Ordered).instruction.memory = mode;
 }
 
-TimingOp& emit_wait(Builder& builder) {
-  return builder.emit(no_effect, {}, {}, side_by_side(Unit::Control), Role::Ordered).waits;
-}
-
 void decode_cp(Builder& builder, Opcode& opcode) {
   if (!opcode.take("async")) opcode.refuse();
   const bool all = opcode.take("wait_all");
-  if (all || opcode.take("commit_group")) {
-    emit_wait(builder).ends_group = true;
-    if (all) emit_wait(builder).wait_until[kCopyCounter] = 0;
+  if (opcode.take("bulk")) {
+    decode_bulk_copy(builder, opcode);
+  } else if (all || opcode.take("commit_group")) {
+    builder.emit_wait().ends_groups = bit(kCopyCounter);
+    if (all) builder.emit_wait().wait_until[kCopyCounter] = 0;
   } else if (opcode.take("wait_group")) {
-    emit_wait(builder).wait_until[kCopyCounter] = std::min<u64>(builder.terms(1)[0].value, kNoWait);
+    builder.emit_wait().wait_until[kCopyCounter] = std::min<u64>(builder.terms(1)[0].value, kNoWait);
   } else if (opcode.take("mbarrier") && opcode.take("arrive") && opcode.take("b64")) {
     // Whoever tests the barrier waits for its own copies. Without .noinc, the arrival only undoes its own increment.
     const Place place = place_of(builder, opcode, builder.terms(1)[0]);
-    emit_wait(builder).ends_group = true;
-    if (opcode.take("noinc")) emit_arrival(builder, place, {}, Operand::immediate(1), false);
+    builder.emit_wait().ends_groups = bit(kCopyCounter);
+    if (opcode.take("noinc")) emit_arrival(builder, place, {}, Operand::immediate(1), {}, false);
   } else {
     emit_copy(builder, opcode);
   }

@@ -15,23 +15,6 @@ T insert(T field, T base, u32 position, u32 length) {
   return insert_field(field, base, position & 0xff, length & 0xff);
 }
 
-// Each nibble of the selector picks one of eight bytes, or copies of that byte's sign.
-u32 permute_bytes(u32 low, u32 high, u32 selector) {
-  u32 result = 0;
-  for (u32 place = 0; place < 4; ++place) {
-    const u32 nibble = selector >> 4 * place;
-    const u32 byte = concatenate(low, high) >> 8 * (nibble & 7) & 0xff;
-    result |= ((nibble & 8) != 0 ? (byte >> 7) * 0xff : byte) << 8 * place;
-  }
-  return result;
-}
-
-// The other modes choose one of four selectors.
-template <u64 kSelectors>
-u32 permute_by_mode(u32 low, u32 high, u32 choice) {
-  return permute_bytes(low, high, kSelectors >> 16 * (choice & 3));
-}
-
 // The position of the nth set bit, counting from `base` upward, or downward if n is negative.
 u32 find_nth_one(u32 mask, u32 base, i32 n) {
   if (n == 0) return (shift_right_clamped(mask, base) & 1) != 0 ? base : ~0U;
@@ -42,15 +25,6 @@ u32 find_nth_one(u32 mask, u32 base, i32 n) {
 }
 
 template <class T> T logical_not(T a) { return a == 0 ? 1 : 0; }
-
-// With `kWrap` counts are taken modulo 32, and otherwise limited to it.
-template <bool kWrap> u32 limit_count(u32 count) { return kWrap ? count % 32 : minimum(count, 32U); }
-template <bool kWrap> u32 field_mask(u32 position, u32 length) {
-  return low_bits(limit_count<kWrap>(length)) << limit_count<kWrap>(position);
-}
-template <bool kWrap, class T> T extend_from(T a, u32 length) {
-  return extract_field(a, 0, limit_count<kWrap>(length));
-}
 
 template <class U>
 void add_rows_of(ArithmeticTable& table) {
@@ -115,12 +89,12 @@ void add_bit_rows(ArithmeticTable& table) {
                {"shf.r.clamp", {lanewise<funnel_right<false>>, simple}},
            });
   table.insert({
-      {"prmt.b32.f4e", {lanewise<permute_by_mode<0x6543'5432'4321'3210>>, simple}},
-      {"prmt.b32.b4e", {lanewise<permute_by_mode<0x0123'7012'6701'5670>>, simple}},
-      {"prmt.b32.rc8", {lanewise<permute_by_mode<0x3333'2222'1111'0000>>, simple}},
-      {"prmt.b32.ecl", {lanewise<permute_by_mode<0x3333'3222'3211'3210>>, simple}},
-      {"prmt.b32.ecr", {lanewise<permute_by_mode<0x3210'2210'1110'0000>>, simple}},
-      {"prmt.b32.rc16", {lanewise<permute_by_mode<0x3232'1010'3232'1010>>, simple}},
+      {"prmt.b32.f4e", {lanewise<permute_by_mode<0>>, simple}},
+      {"prmt.b32.b4e", {lanewise<permute_by_mode<1>>, simple}},
+      {"prmt.b32.rc8", {lanewise<permute_by_mode<2>>, simple}},
+      {"prmt.b32.ecl", {lanewise<permute_by_mode<3>>, simple}},
+      {"prmt.b32.ecr", {lanewise<permute_by_mode<4>>, simple}},
+      {"prmt.b32.rc16", {lanewise<permute_by_mode<5>>, simple}},
       {"bmsk.wrap.b32", {lanewise<field_mask<true>>, simple}},
       {"bmsk.clamp.b32", {lanewise<field_mask<false>>, simple}},
       {"szext.wrap.u32", {lanewise<extend_from<true, u32>>, simple}},

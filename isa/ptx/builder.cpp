@@ -32,13 +32,19 @@ std::optional<Special> special_named(const std::string& name) {
                                                {"%lanemask_ge", Special::LanesFrom},
                                                {"%lanemask_gt", Special::LanesAbove},
                                                {"%dynamic_smem_size", Special::DynamicSharedBytes},
-                                               {"%total_smem_size", Special::SharedBytes}};
+                                               {"%total_smem_size", Special::SharedBytes},
+                                               {"%cluster_ctarank", Special::ClusterRank},
+                                               {"%cluster_nctarank", Special::ClusterBlocks}};
     for (u32 axis = 0; axis < 3; ++axis) {
       const char letter = "xyz"[axis];
       specials[fmt::format("%tid.{}", letter)] = along(Special::ThreadX, axis);
       specials[fmt::format("%ntid.{}", letter)] = along(Special::BlockSizeX, axis);
       specials[fmt::format("%ctaid.{}", letter)] = along(Special::BlockX, axis);
       specials[fmt::format("%nctaid.{}", letter)] = along(Special::GridSizeX, axis);
+      specials[fmt::format("%clusterid.{}", letter)] = along(Special::ClusterX, axis);
+      specials[fmt::format("%nclusterid.{}", letter)] = along(Special::ClustersX, axis);
+      specials[fmt::format("%cluster_ctaid.{}", letter)] = along(Special::InClusterX, axis);
+      specials[fmt::format("%cluster_nctaid.{}", letter)] = along(Special::ClusterSizeX, axis);
     }
     return specials;
   }();
@@ -75,6 +81,7 @@ Routine Builder::build(const Function& entry) {
     frames_.back().scopes.back().symbols[entry.parameters[at].name] = {
         .kind = Symbol::Kind::KernelParameter, .address = parameter.offset, .bytes = parameter.bytes};
   }
+  if (entry.cluster[0] != 0 && target_.version < 90) refusals_.add({"clusters, which came with sm_90"}, entry.name);
   for (const std::string& directive : entry.other_directives) refusals_.add({directive}, entry.name);
   if (layout_.has_stack) {
     frame_pointer_ = temporary(kWord);
@@ -162,7 +169,7 @@ Symbol Builder::place_shared(const Declaration& variable) {
   u32& used = kernel_.resources.shared_bytes;
   if (variable.elements > kMostBytes || used > kMostBytes) fail(variable.name + " is too large");
   if (variable.elements == 0) {
-    uses_dynamic_shared = true;
+    dynamic_shared_alignment = std::max({dynamic_shared_alignment, variable.alignment, 16U});
     shared_offsets_[&variable] = layout_.dynamic_shared_base;
   } else if (!shared_offsets_.contains(&variable)) {
     shared_offsets_[&variable] = round_up(used, variable.alignment);
@@ -297,6 +304,8 @@ Step& Builder::emit_copy(const Operand& result, const Operand& source) {
   const Semantics& copier = result.words == 2 ? lanewise<copy<u64>> : lanewise<copy<u32>>;
   return emit(copier, {result}, {source}, side_by_side(Unit::Int, result.words), Role::Copy);
 }
+
+TimingOp& Builder::emit_wait() { return emit(no_effect, {}, {}, side_by_side(Unit::Control), Role::Ordered).waits; }
 
 u32 Builder::new_label() {
   labels_.push_back(0);

@@ -7,6 +7,7 @@
 #include "isa/ptx/generations.hpp"
 #include "isa/ptx/opcode.hpp"
 #include "isa/ptx/step.hpp"
+#include "isa/semantics/nvidia.hpp"
 
 namespace heddle::ptx {
 
@@ -37,7 +38,8 @@ class Builder {
 
   Routine build(const Function& entry);
 
-  bool uses_dynamic_shared = false;
+  u32 dynamic_shared_alignment = 0;  // Zero if there is none.
+  bool has_cluster_barrier = false;
   bool needs_stack = false;
 
   // The operands of the statement being decoded.
@@ -58,6 +60,8 @@ class Builder {
   Step& emit(const Semantics& semantics, std::vector<Operand> results, std::vector<Operand> sources, Cost cost,
              Role role = Role::Other);
   Step& emit_copy(const Operand& result, const Operand& source);
+  // An instruction that only takes time.
+  TimingOp& emit_wait();
   // Reads a special register such as %tid.x, if that is what the name is.
   bool emit_special(const std::string& name, const Operand& value);
   void emit_branch(const Term& label);

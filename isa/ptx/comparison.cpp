@@ -2,6 +2,7 @@
 #include "isa/ptx/builder.hpp"
 #include "isa/semantics/compare.hpp"
 #include "isa/semantics/floating.hpp"
+#include "isa/semantics/nvidia.hpp"
 
 namespace heddle::ptx {
 namespace {
@@ -104,8 +105,6 @@ void decode_setp(Builder& builder, Opcode& opcode) {
   emit_predicates(builder, opcode, opcode.take_type(), builder.result(pair ? first.parts[0] : first, kPredicate),
                   pair ? builder.result(first.parts[1], kPredicate) : Operand{});
 }
-
-u32 mark_halves(u32 yes, bool low, bool high) { return yes & ((low ? 0xffffU : 0) | (high ? 0xffff0000 : 0)); }
 
 // True is 1.0 in a float, and all ones in an integer.
 void decode_set(Builder& builder, Opcode& opcode) {

@@ -1,6 +1,7 @@
 // Branches, calls, barriers, shuffles and votes.
 #include "isa/execute/control.hpp"
 
+#include "isa/execute/cluster.hpp"
 #include "isa/execute/cross_lane.hpp"
 #include "isa/ptx/builder.hpp"
 #include "isa/semantics/atomic.hpp"
@@ -48,9 +49,17 @@ Step& emit_among_lanes(Builder& builder, Handler handler, std::vector<Operand> r
   return step;
 }
 
+void decode_cluster_barrier(Builder& builder, Opcode& opcode) {
+  opcode.take_any({"release", "acquire", "relaxed"});
+  builder.has_cluster_barrier = true;
+  builder.emit(opcode.take_one({"arrive", "wait"}) == 0 ? arrive_at_cluster : wait_for_cluster, {}, {},
+               side_by_side(Unit::Control), Role::Ordered);
+}
+
 void decode_barrier(Builder& builder, Opcode& opcode) {
   opcode.take("cta");
   opcode.take("aligned");
+  if (opcode.take("cluster")) return decode_cluster_barrier(builder, opcode);
   if (opcode.rest() == "bar.warp.sync") {
     opcode.take_rest();
     emit_among_lanes(builder, no_effect, {}, {builder.source(builder.terms(1)[0], kWord)}, Unit::Control);
@@ -143,6 +152,24 @@ void decode_redux(Builder& builder, Opcode& opcode) {
       .instruction.memory.combine = operations.at(*operation);
 }
 
+void decode_elect(Builder& builder, Opcode& opcode) {
+  const auto [terms, members] = terms_and_members(builder, opcode, 1);
+  emit_among_lanes(builder, elect_lane, value_and_predicate(builder, terms[0]), {members}, Unit::Special);
+}
+
+// Registers move only among a block's own warps, so its occupancy stays the same.
+void decode_set_registers(Builder& builder, Opcode& opcode) {
+  opcode.take_one({"inc", "dec"});
+  for (const char* word : {"sync", "aligned", "u32"}) opcode.take_one({word});
+  builder.emit_wait();
+}
+
+// A launch starts only when the one before has ended.
+void decode_grid_dependence(Builder& builder, Opcode& opcode) {
+  opcode.take_one({"wait", "launch_dependents"});
+  builder.emit_wait();
+}
+
 void decode_active_mask(Builder& builder, Opcode& opcode) {
   opcode.take("b32");
   builder.emit(read_active_mask, {builder.result(builder.terms(1)[0], kWord)}, {}, side_by_side(Unit::Int),
@@ -171,6 +198,9 @@ bool decode_control(Builder& builder, Opcode& opcode) {
                    {"vote", decode_vote},
                    {"match", decode_match},
                    {"redux", decode_redux},
+                   {"elect", decode_elect},
+                   {"setmaxnreg", decode_set_registers},
+                   {"griddepcontrol", decode_grid_dependence},
                    {"activemask", decode_active_mask},
                    {"nanosleep", decode_sleep}},
                   builder, opcode);

@@ -1,5 +1,6 @@
 // cvt.
 #include "isa/ptx/builder.hpp"
+#include "isa/semantics/byte_float.hpp"
 
 namespace heddle::ptx {
 namespace {
@@ -42,17 +43,12 @@ void convert_integers(Builder& builder, Opcode& opcode, Type to, Type from, cons
   }
 }
 
-template <class To, class From>
-u32 round_to_byte(From a) {
-  return round_to<To>(a);
-}
-
 template <class From>
 Semantics float_to_integer(Type to, bool toward_zero) {
   const auto pick = [&]<class To>(To) {
-    return toward_zero ? lanewise<truncate_to<To, From>> : lanewise<round_to<To, From>>;
+    return toward_zero ? lanewise<to_integer<To, From, true>> : lanewise<to_integer<To, From, false>>;
   };
-  if (to.bits == 8) return to.kind == 's' ? lanewise<round_to_byte<i8, From>> : lanewise<round_to_byte<u8, From>>;
+  if (to.bits == 8) return to.kind == 's' ? pick(i8{}) : pick(u8{});
   if (to.bits == 16) return to.kind == 's' ? pick(i16{}) : pick(u16{});
   return with_integer(to, pick);
 }
@@ -82,7 +78,7 @@ Step& convert_floats(Builder& builder, Opcode& opcode, Type to, Type from, Opera
         from, [&]<class T>(T) { return to.bits == 64 ? lanewise<convert<f64, T>> : lanewise<convert<f32, T>>; });
   } else if (to.kind != 'f') {
     if (!named) opcode.refuse();
-    const bool toward_zero = rounding == Rounding::TowardZero && to.bits != 8;
+    const bool toward_zero = rounding == Rounding::TowardZero;
     semantics = from_double ? float_to_integer<f64>(to, toward_zero) : float_to_integer<f32>(to, toward_zero);
     result = extended(result, to);
     if (toward_zero) rounding = Rounding::Nearest;
@@ -101,33 +97,18 @@ Step& convert_floats(Builder& builder, Opcode& opcode, Type to, Type from, Opera
 }
 
 template <class T>
-Packed<T> join_converted(f32 high, f32 low) {
-  return Packed<T>::of(T::of(low), T::of(high));
-}
-
-template <class T>
 Semantics narrowing(bool to_pair, bool from_double) {
   if (to_pair) return lanewise<join_converted<T>>;
   return from_double ? lanewise<in_doubles<copy<f64>, T, f64>> : lanewise<in_doubles<copy<f64>, T, f32>>;
 }
 
-f32 limit_size(f32 a, f32 largest) { return std::fabs(a) > largest ? std::copysign(largest, a) : a; }
-
 void keep_finite(Builder& builder, Type to, std::vector<Operand>& sources) {
-  const u32 largest = to.kind == 'f' ? std::bit_cast<u32>(65504.0F) : (to.kind == 'h' ? 0x7f7f0000 : 0x7f7fe000);
+  const u32 largest = kLargestNarrow.at(std::string_view("fht").find(to.kind));
   for (Operand& source : sources) {
     const Operand limited = builder.temporary(kWord);
     builder.emit(lanewise<limit_size>, {limited}, {source, Operand::immediate(largest)}, {}, Role::Copy);
     source = limited;
   }
-}
-
-// Two saturated fields, below what is left of `rest`. The width is negative if they are signed.
-u32 pack_fields(i32 high, i32 low, u32 rest, i32 width) {
-  const u32 bits = magnitude(width);
-  const auto most = static_cast<i32>(low_bits(width < 0 ? bits - 1 : bits));
-  const auto field = [&](i32 value) { return std::clamp(value, width < 0 ? ~most : 0, most) & low_bits(bits); };
-  return (u64{rest} << bits | field(high)) << bits | field(low);
 }
 
 void decode_pack(Builder& builder, Opcode& opcode) {
@@ -162,10 +143,31 @@ void convert_to_short(Builder& builder, Opcode& opcode, Type to, Type from, Oper
       static_cast<Rounding>(rounding.value_or(0));
 }
 
-// To ten bits of mantissa, with ties away from zero.
-u32 round_to_tf32(f32 a) { return std::isnan(a) ? 0x7fffe000 : (std::bit_cast<u32>(a) + 0x1000) & ~0x1fffU; }
+void convert_byte_floats(Builder& builder, Opcode& opcode, bool is_e4m3) {
+  opcode.take_one({"rn"});
+  const bool rectifies = opcode.take("relu");
+  const bool narrows = opcode.take("satfinite");
+  const bool of_halves = opcode.take_one({"f16x2", narrows ? "f32" : "f16x2"}) == 0;
+  const std::vector<Term>& terms = builder.terms(of_halves ? 2 : 3);
+  Operand result = builder.result(terms[0], kWord);
+  std::vector sources = {builder.source(terms[1], {'f', 32, of_halves})};
+  if (!narrows) {
+    result.modifiers.rectify = rectifies;
+    builder.emit(is_e4m3 ? lanewise<unpack_bytes<e4m3>> : lanewise<unpack_bytes<e5m2>>, {result}, sources,
+                 side_by_side(Unit::Int));
+    return;
+  }
+  sources.insert(sources.end(),
+                 {builder.source(terms.back(), {'f', 32, of_halves}), Operand::immediate(rectifies ? ~Mask{0} : 0)});
+  if (of_halves) sources[0].modifiers.select = Select::Widened1;
+  if (of_halves) sources[1].modifiers.select = Select::Widened0;
+  builder.emit(is_e4m3 ? lanewise<pack_bytes<e4m3>> : lanewise<pack_bytes<e5m2>>, {result}, sources,
+               side_by_side(Unit::Int));
+}
 
 void decode_cvt(Builder& builder, Opcode& opcode) {
+  if (const std::optional<u32> byte = opcode.take_any({"e4m3x2", "e5m2x2"}))
+    return convert_byte_floats(builder, opcode, *byte == 0);
   if (opcode.take("pack")) {
     decode_pack(builder, opcode);
     return;
@@ -186,10 +188,15 @@ void decode_cvt(Builder& builder, Opcode& opcode) {
     sources[0] = widened;
     from = {'f', 32};
   }
-  if (from.name() == "f32" && opcode.take("satfinite")) keep_finite(builder, to, sources);
-  if (to.kind == 't') {
-    if (!opcode.take("rna")) opcode.refuse();
+  if (from.name() == "f32" && (to.is_short_float() || to.kind == 't') && opcode.take("satfinite"))
+    keep_finite(builder, to, sources);
+  if (to.kind == 't' && opcode.take("rna")) {
     builder.emit(lanewise<round_to_tf32>, {result}, sources, side_by_side(Unit::Int, 2));
+  } else if (to.kind == 't') {
+    sources.push_back(Operand::immediate(opcode.take_one({"rn", "rz"}) == 1 ? ~Mask{0} : 0));
+    builder.emit(lanewise<narrow_to_tf32>, {result}, sources, side_by_side(Unit::Int))
+        .instruction.results[0]
+        .modifiers.rectify = opcode.take("relu");
   } else if (to.is_short_float()) {
     convert_to_short(builder, opcode, to, from, result, sources);
   } else if (to.kind == 'f' || from.kind == 'f') {

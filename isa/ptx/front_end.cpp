@@ -157,7 +157,9 @@ class PtxModule final : public Module {
     constexpr u64 kMostBytes = 1 << 20;
     Kernel kernel;
     kernel.isa = "ptx";
-    for (const Declaration& parameter : std::ranges::find(file_.functions, symbol, &Function::name)->parameters) {
+    const Function& entry = *std::ranges::find(file_.functions, symbol, &Function::name);
+    kernel.cluster = entry.cluster;
+    for (const Declaration& parameter : entry.parameters) {
       if (parameter.elements > kMostBytes || kernel.argument_bytes > kMostBytes)
         throw InputError("{}: the parameters of {} are too large", file_.name, source_name(symbol));
       const u32 offset = round_up(kernel.argument_bytes, parameter.alignment);
@@ -168,15 +170,14 @@ class PtxModule final : public Module {
   }
 
   void decode(Kernel& kernel) override {
-    constexpr u32 kDynamicSharedAlignment = 16;
     const Function& entry = *std::ranges::find(file_.functions, kernel.symbol, &Function::name);
     Builder builder(file_, target_, variables_, kernel, {});
     Routine routine = builder.build(entry);
     // Dynamic shared memory follows the static.
-    const Layout layout{
-        builder.uses_dynamic_shared ? round_up(kernel.resources.shared_bytes, kDynamicSharedAlignment) : 0,
-        builder.needs_stack};
-    if (layout.dynamic_shared_base != 0 || layout.has_stack) {
+    const Layout layout{round_up(kernel.resources.shared_bytes, std::max(builder.dynamic_shared_alignment, 1U)),
+                        builder.needs_stack};
+    kernel.has_cluster_barrier = builder.has_cluster_barrier;
+    if ((builder.dynamic_shared_alignment != 0 && layout.dynamic_shared_base != 0) || layout.has_stack) {
       kernel.resources = {};
       routine = Builder(file_, target_, variables_, kernel, layout).build(entry);
       kernel.resources.shared_bytes = std::max(kernel.resources.shared_bytes, layout.dynamic_shared_base);

@@ -24,6 +24,12 @@ const Feature* missing_feature(const std::string& opcode, u32 version) {
   using R = std::regex;
   static const std::vector<Feature> kFeatures = {
       {90, "Hopper's BF16 arithmetic", R(R"(^(add|sub|mul|setp?|tanh|ex2|atom|red)\..*bf16)")},
+      {90, "Hopper's tensor cores", R(R"(^(wgmma|stmatrix)|^mma.*m16.*f64)")},
+      {90, "FP8", R("e4m3|e5m2")},
+      {90, "clusters", R("cluster|^mapa|^getctarank")},
+      {90, "bulk copies", R(R"(\.bulk|_tx|try_wait|proxy\.async|tensormap)")},
+      {90, "Hopper's other additions",
+       R(R"(^(elect|setmaxnreg|griddep)|[su]16x2|relu\.s32|^(atom|red)\..*\.v\d|^cvt\.r[nz]\..*tf32)")},
       {86, "sign-combining min and max", R("xorsign")},
       {80, "asynchronous copies and barriers", R(R"(^(cp|mbarrier)\.)")},
       {80, "warp reductions", R("^redux")},

@@ -30,14 +30,6 @@ i32 add_product_saturating(i32 a, i32 b, i32 c) {
   return add_saturating(kProduct(a, b), c);
 }
 
-// Two halves of `a` with two bytes of `b`, from bit `kFirst`.
-template <class A, class B, u32 kFirst>
-u32 dot_halves_and_bytes(u32 a, u32 b, u32 sum) {
-  for (u32 at = 0; at < 2; ++at)
-    sum += multiply<u32>(static_cast<A>(a >> 16 * at), static_cast<B>(b >> (kFirst + 8 * at)));
-  return sum;
-}
-
 template <class A, class B>
 void add_dot_products(ArithmeticTable& table, const std::string& types) {
   const Cost product = side_by_side(Unit::IntMultiply);
@@ -47,6 +39,15 @@ void add_dot_products(ArithmeticTable& table, const std::string& types) {
        {"dp2a.lo", {lanewise<dot_halves_and_bytes<std::conditional_t<std::is_signed_v<A>, i16, u16>, B, 0>>, product}},
        {"dp2a.hi",
         {lanewise<dot_halves_and_bytes<std::conditional_t<std::is_signed_v<A>, i16, u16>, B, 16>>, product}}});
+}
+
+template <class T>
+void add_pair_rows(ArithmeticTable& table, const std::string& type) {
+  const Cost simple = side_by_side(Unit::Int);
+  add_rows(table, type,
+           {{"add", {lanewise<on_halves<add<u16>, u16, u16>>, simple}},
+            {"min", {lanewise<on_halves<minimum<T>, T, T>>, simple}},
+            {"max", {lanewise<on_halves<maximum<T>, T, T>>, simple}}});
 }
 
 template <class T>
@@ -125,7 +126,13 @@ void add_integer_rows(ArithmeticTable& table) {
   add_dot_products<u8, i8>(table, "u32.s32");
   add_dot_products<i8, u8>(table, "s32.u32");
   add_dot_products<i8, i8>(table, "s32.s32");
+  add_pair_rows<u16>(table, "u16x2");
+  add_pair_rows<i16>(table, "s16x2");
   table.insert({
+      {"min.relu.s32", {lanewise<rectified<minimum<i32>, i32>>, side_by_side(Unit::Int)}},
+      {"max.relu.s32", {lanewise<rectified<maximum<i32>, i32>>, side_by_side(Unit::Int)}},
+      {"min.relu.s16x2", {lanewise<on_halves<rectified<minimum<i16>, i16>, i16, i16>>, side_by_side(Unit::Int)}},
+      {"max.relu.s16x2", {lanewise<on_halves<rectified<maximum<i16>, i16>, i16, i16>>, side_by_side(Unit::Int)}},
       {"mad.hi.sat.s32",
        {lanewise<add_product_saturating<multiply_high<i32>>>, chain({{Unit::IntMultiply, 1}, {Unit::Int, 3}})}},
       {"mad24.hi.sat.s32",

@@ -1,4 +1,4 @@
-// mma.sync, dense and sparse; ldmatrix and movmatrix.
+// mma.sync, dense and sparse; ldmatrix, stmatrix and movmatrix.
 #include <regex>
 
 #include "isa/ptx/fragments.hpp"
@@ -34,22 +34,6 @@ void place_by_quad_pairs(MatrixOperation& operation, bool a_by_rows, bool b_by_r
   }
 }
 
-// A holds half of its columns. One, two or all four lanes of each group, chosen by `selector`, say which.
-void make_sparse(MatrixOperation& operation, const MatrixOperation& halved, u32 selector) {
-  operation.a = halved.a;
-  operation.index_bits = bits_of(operation.a.type) < 16 ? 8 : 16;
-  const u32 fields = halved.k * bits_of(operation.a.type) / operation.index_bits;
-  const u32 first_lane = selector * (fields / 8) % 4;
-  operation.index = {MatrixType::U2, 1};
-  for (u32 at = 0; at < operation.m * fields; ++at) {
-    const u32 row = at / fields;
-    const u32 field = at % fields;
-    const auto [lane, item] = operation.index_bits == 16 ? std::pair(field / 8, field % 8 + row / 8 * 8)
-                                                         : std::pair(field / 16 * 2 + row / 8, field % 16);
-    operation.index.places.push_back({static_cast<u8>(row % 8 * 4 + first_lane + lane), static_cast<u8>(item)});
-  }
-}
-
 void decode_mma(Builder& builder, Opcode& opcode) {
   static const std::regex kForm(
       R"(mma\.sync\.aligned\.m(8|16)n8k(\d{1,3})\.(row|col)\.(row|col)\.(\w+\.\w+\.\w+\.\w+))");
@@ -68,7 +52,8 @@ void decode_mma(Builder& builder, Opcode& opcode) {
   if (by_quad_pairs) {
     operation.k = depth;
     place_by_quad_pairs(operation, parts.str(3) == "row", parts.str(4) == "row");
-  } else if ((row_bits != 128 && row_bits != 256) || parts.str(3) != "row" || parts.str(4) != "col") {
+  } else if ((row_bits != 128 && row_bits != 256 && (operation.a.type != MatrixType::F64 || depth > 16)) ||
+             parts.str(3) != "row" || parts.str(4) != "col") {
     opcode.refuse();
   }
   if (is_sparse) make_sparse(operation, of_depth(depth / 2), builder.terms(6)[5].value);
@@ -82,18 +67,23 @@ void take_eight_by_eight(Opcode& opcode) {
   if (!opcode.take("sync") || !opcode.take("aligned") || !opcode.take("m8n8") || !opcode.take("b16")) opcode.refuse();
 }
 
-void decode_ldmatrix(Builder& builder, Opcode& opcode) {
-  const std::optional<u32> count_log2 = opcode.take_any({"x1", "x2", "x4"});
-  if (!count_log2) opcode.refuse();
+void decode_shared_matrices(Builder& builder, Opcode& opcode) {
+  constexpr std::array<Handler, 4> kHandlers = {store_matrices<false>, store_matrices<true>, load_matrices<false>,
+                                                load_matrices<true>};
+  const bool loads = opcode.base() == "ldmatrix";
+  const u32 count = 1 << opcode.take_one({"x1", "x2", "x4"});
   take_eight_by_eight(opcode);
   const std::vector<Term>& terms = builder.terms(2);
-  const Place place = place_of(builder, opcode, terms[1]);
+  const Place place = place_of(builder, opcode, terms[loads ? 1 : 0]);
+  const std::vector<Term> matrices = values_in(terms[loads ? 0 : 1]);
+  if (matrices.size() != count) builder.fail("the number of matrices does not match the instruction");
   std::vector<Operand> results;
-  for (const Term& part : values_in(terms[0])) results.push_back(builder.result(part, kWord));
-  if (results.size() != bit(*count_log2)) builder.fail("the number of results does not match the instruction");
+  std::vector sources = {place.base, Operand{}};
+  for (const Term& part : matrices)
+    (loads ? results : sources).push_back(loads ? builder.result(part, kWord) : builder.source(part, kWord));
   builder
-      .emit(opcode.take("trans") ? load_matrices<true> : load_matrices<false>, results, {place.base, {}},
-            side_by_side(Unit::Shared), Role::Load)
+      .emit(kHandlers.at((loads ? 2 : 0) + (opcode.take("trans") ? 1 : 0)), results, sources,
+            side_by_side(Unit::Shared), loads ? Role::Load : Role::Store)
       .instruction.memory = {.space = place.space, .elements = 4, .must_align = true, .offset = place.offset};
 }
 
@@ -108,9 +98,13 @@ void decode_movmatrix(Builder& builder, Opcode& opcode) {
 }  // namespace
 
 bool decode_matrix(Builder& builder, Opcode& opcode) {
-  return dispatch(
-      {{"mma", decode_mma}, {"ldmatrix", decode_ldmatrix}, {"movmatrix", decode_movmatrix}, {"wmma", decode_wmma}},
-      builder, opcode);
+  return dispatch({{"mma", decode_mma},
+                   {"ldmatrix", decode_shared_matrices},
+                   {"stmatrix", decode_shared_matrices},
+                   {"wgmma", decode_wgmma},
+                   {"movmatrix", decode_movmatrix},
+                   {"wmma", decode_wmma}},
+                  builder, opcode);
 }
 
 }  // namespace heddle::ptx

@@ -2,15 +2,15 @@
 #include "isa/execute/control.hpp"
 #include "isa/execute/memory_ops.hpp"
 #include "isa/ptx/place.hpp"
-#include "isa/semantics/atomic.hpp"
+#include "isa/semantics/nvidia_atomics.hpp"
 
 namespace heddle::ptx {
 namespace {
 
 MemoryMode mode_of(Builder& builder, Opcode& opcode, const Place& place, Type type, size_t values) {
-  const std::optional<u32> vector = opcode.take_any({"v2", "v4"});
+  const std::optional<u32> vector = opcode.take_any({"v2", "v4", "v8"});
   const u8 elements = vector ? 2 << *vector : 1;
-  if (type.kind == 'p') opcode.refuse();
+  if (type.kind == 'p' || elements * type.bytes() > kMaxAccessBytes) opcode.refuse();
   if (values != elements) builder.fail("the number of values does not match the instruction");
   return {.space = place.space,
           .element_bytes = static_cast<u8>(type.bytes()),
@@ -31,7 +31,7 @@ Ordering take_ordering(Opcode& opcode) {
   opcode.take("weak");
   const bool releases = opcode.take_any({"release", "acq_rel"}).has_value();
   const bool strong = opcode.take_any({"volatile", "relaxed", "acquire"}) || releases;
-  return {strong, releases, opcode.take_any({"cta", "gpu", "sys"}) == 0U};
+  return {strong, releases, opcode.take_any({"cta", "cluster", "gpu", "sys"}) == 0U};
 }
 
 // A block's warps share a store log, so a fence among them has only to take time.
@@ -92,8 +92,20 @@ void decode_load(Builder& builder, Opcode& opcode) {
   }
 }
 
+// The asynchronous forms have a barrier as their last operand, which hears of the bytes.
+bool take_async(Opcode& opcode) {
+  return opcode.take("async") && opcode.take_one({"mbarrier::complete_tx::bytes"}) == 0;
+}
+
+void report_bytes(Builder& builder, Opcode& opcode, Space space, u32 bytes) {
+  Place barrier = place_of(builder, opcode, builder.terms().back());
+  barrier.space = space;
+  emit_arrival(builder, barrier, {}, {}, Operand::immediate(-u64{bytes}), false);
+}
+
 void decode_store(Builder& builder, Opcode& opcode) {
-  const std::vector<Term>& terms = builder.terms(2 + take_cache_hints(opcode));
+  const bool is_async = take_async(opcode);
+  const std::vector<Term>& terms = builder.terms((is_async ? 3 : 2) + take_cache_hints(opcode));
   const Type type = opcode.take_type();
   const Place place = place_of(builder, opcode, terms[0]);
   if (place.space == Space::Constant || place.symbol.kind == Symbol::Kind::KernelParameter)
@@ -110,65 +122,48 @@ void decode_store(Builder& builder, Opcode& opcode) {
     cost_as_move(step);
     step.hidden_result = place.symbol.operand;
   }
+  if (is_async) report_bytes(builder, opcode, place.space, step.instruction.memory.bytes());
 }
 
 void decode_atomic(Builder& builder, Opcode& opcode) {
-  static const std::map<std::string, decltype(MemoryMode::combine)> kOperations = {
-      {"add.u32", combine_with<add<u32>>},
-      {"add.s32", combine_with<add<u32>>},
-      {"add.u64", combine_with<add<u64>>},
-      {"add.f32", combine_with<add_flushing>},
-      {"add.f64", combine_with<add<f64>>},
-      {"min.u32", combine_with<minimum<u32>>},
-      {"min.s32", combine_with<minimum<i32>>},
-      {"min.u64", combine_with<minimum<u64>>},
-      {"min.s64", combine_with<minimum<i64>>},
-      {"max.u32", combine_with<maximum<u32>>},
-      {"max.s32", combine_with<maximum<i32>>},
-      {"max.u64", combine_with<maximum<u64>>},
-      {"max.s64", combine_with<maximum<i64>>},
-      {"and.b32", combine_with<bit_and<u32>>},
-      {"and.b64", combine_with<bit_and<u64>>},
-      {"or.b32", combine_with<bit_or<u32>>},
-      {"or.b64", combine_with<bit_or<u64>>},
-      {"xor.b32", combine_with<bit_xor<u32>>},
-      {"xor.b64", combine_with<bit_xor<u64>>},
-      {"exch.b32", combine_with<exchange<u32>>},
-      {"exch.b64", combine_with<exchange<u64>>},
-      {"inc.u32", combine_with<increment_wrapping<u32>>},
-      {"dec.u32", combine_with<decrement_wrapping<u32>>},
-      {"add.f16", combine_with<in_doubles<add<f64>, f16, f16, f16>>},
-      {"add.f16x2", add_pairs<f16>},
-      {"cas.b16", compare_and_swap},
-      {"cas.b32", compare_and_swap},
-      {"cas.b64", compare_and_swap}};
+  const auto& operations = nvidia_atomics();
   const size_t address_at = opcode.base() == "atom" ? 1 : 0;
   const Type type = opcode.take_type();
-  const auto operation = std::ranges::find_if(kOperations, [&](const auto& row) {
+  const auto operation = std::ranges::find_if(operations, [&](const auto& row) {
     return row.first.ends_with("." + type.name()) && opcode.take(row.first.substr(0, row.first.find('.')));
   });
-  if (operation == kOperations.end()) opcode.refuse();
+  if (operation == operations.end()) opcode.refuse();
   opcode.take("noftz");
   const bool compares = operation->second == compare_and_swap;
-  const std::vector<Term>& terms = builder.terms(address_at + (compares ? 3 : 2) + take_cache_hints(opcode));
+  const bool is_async = take_async(opcode);
+  const std::vector<Term>& terms =
+      builder.terms(address_at + (compares || is_async ? 3 : 2) + take_cache_hints(opcode));
   const Place place = place_of(builder, opcode, terms[address_at]);
-  std::vector<Operand> sources = {place.base, {}, builder.source(terms[address_at + (compares ? 2 : 1)], type)};
-  if (compares) sources.push_back(builder.source(terms[address_at + 1], type));
-  std::vector<Operand> results;
-  if (address_at == 1) results.push_back(builder.result(terms[0], type));
-
   const Ordering ordering = take_ordering(opcode);
   if (ordering.releases) emit_fence(builder, ordering.within_block);
-  Step& step = builder.emit(atomic, results, sources, side_by_side(unit_of(place.space)), Role::Ordered);
-  step.instruction.memory = mode_of(builder, opcode, place, type, 1);
+
+  // Each element of a vector is atomic by itself.
+  const std::vector<Term> values = values_in(terms[address_at + (compares ? 2 : 1)]);
+  MemoryMode mode = mode_of(builder, opcode, place, type, values.size());
+  if (address_at == 1 && values_in(terms[0]).size() != values.size()) opcode.refuse();
   const bool keeps_subnormals = operation->first == "add.f32" && place.space == Space::Shared;
-  step.instruction.memory.combine = keeps_subnormals ? combine_with<add<f32>> : operation->second;
-  step.exits.may_poll = true;
+  mode.combine = keeps_subnormals ? combine_with<add<f32>> : operation->second;
+  mode.elements = 1;
+  for (size_t at = 0; at < values.size(); ++at, mode.offset += mode.element_bytes) {
+    std::vector<Operand> sources = {place.base, {}, builder.source(values[at], type)};
+    if (compares) sources.push_back(builder.source(terms[address_at + 1], type));
+    std::vector<Operand> results;
+    if (address_at == 1) results.push_back(builder.result(values_in(terms[0])[at], type));
+    Step& step = builder.emit(atomic, results, sources, side_by_side(unit_of(place.space)), Role::Ordered);
+    step.instruction.memory = mode;
+    step.exits.may_poll = true;
+  }
+  if (is_async) report_bytes(builder, opcode, place.space, type.bytes());
 }
 
 // These are hints that may be ignored, and a policy matters only to such hints.
 void decode_prefetch(Builder& builder, Opcode& opcode) {
-  opcode.take_any({"L1", "L2"});
+  opcode.take_any({"L1", "L2", "tensormap"});
   const size_t operands = opcode.base().starts_with("prefetch") ? 1 : 2;
   const Place place = place_of(builder, opcode, builder.terms(operands + take_cache_hints(opcode))[0]);
   builder.emit(no_effect, {}, {place.base}, side_by_side(Unit::Memory), Role::Ordered);
@@ -181,8 +176,14 @@ void decode_policy(Builder& builder, Opcode& opcode) {
 }
 
 void decode_fence(Builder& builder, Opcode& opcode) {
+  // Copies and products see the same memory as loads and stores do, and a barrier is ready once it is written.
+  if (opcode.take_any({"proxy", "mbarrier_init"})) {
+    opcode.take_rest();
+    builder.emit_wait();
+    return;
+  }
   opcode.take_any({"sc", "acq_rel", "acquire", "release"});
-  const std::optional<u32> scope = opcode.take_any({"cta", "gl", "gpu", "sys"});
+  const std::optional<u32> scope = opcode.take_any({"cta", "cluster", "gl", "gpu", "sys"});
   if (!scope) opcode.refuse();
   emit_fence(builder, *scope == 0);
 }

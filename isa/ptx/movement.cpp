@@ -1,4 +1,5 @@
 // mov, and moving addresses between spaces.
+#include "isa/execute/cluster.hpp"
 #include "isa/ptx/builder.hpp"
 
 namespace heddle::ptx {
@@ -53,7 +54,7 @@ bool in_no_window(u64 address, u64 /*window*/) {
 }
 
 void decode_isspacep(Builder& builder, Opcode& opcode) {
-  const std::optional<u32> space = opcode.take_any({"global", "shared", "local"});
+  const std::optional<u32> space = opcode.take("shared::cluster") ? 1 : opcode.take_any({"global", "shared", "local"});
   if (!space) opcode.refuse();
   const std::vector<Term>& terms = builder.terms(2);
   builder.emit(*space == 0 ? lanewise<in_no_window> : lanewise<in_window>, {builder.result(terms[0], kPredicate)},
@@ -64,8 +65,9 @@ void decode_isspacep(Builder& builder, Opcode& opcode) {
 void decode_cvta(Builder& builder, Opcode& opcode) {
   constexpr std::array<Address, 5> kWindows = {kSharedWindow, kLocalWindow};
   const bool from_generic = opcode.take("to");
-  const std::optional<u32> space =
-      opcode.take("shared::cta") ? 0 : opcode.take_any({"shared", "local", "global", "const", "param"});
+  const std::optional<u32> space = opcode.take_any({"shared::cta", "shared::cluster"})
+                                       ? 0
+                                       : opcode.take_any({"shared", "local", "global", "const", "param"});
   if (!space || !opcode.take("u64")) opcode.refuse();
   const std::vector<Term>& terms = builder.terms(2);
   const Operand result = builder.result(terms[0], kDoubleWord);
@@ -76,6 +78,19 @@ void decode_cvta(Builder& builder, Opcode& opcode) {
   } else {
     builder.emit_copy(result, source);
   }
+}
+
+u64 in_block(u64 address, u32 rank) { return insert_field<u64>(rank + 1, address, lowest_bit(kClusterWindowBytes), 8); }
+u32 block_of(u32 address, u32 own) { return address < kClusterWindowBytes ? own : address / kClusterWindowBytes - 1; }
+
+void decode_cluster_address(Builder& builder, Opcode& opcode) {
+  opcode.take("shared::cluster");
+  const Type type = opcode.take_type();
+  const std::vector<Term>& terms = builder.terms(opcode.base() == "mapa" ? 3 : 2);
+  const Operand address = builder.source(terms[1], type);
+  const Term rank = terms.size() == 3 ? terms[2] : Term{.kind = Term::Kind::Name, .name = "%cluster_ctarank"};
+  builder.emit(terms.size() == 3 ? lanewise<in_block> : lanewise<block_of>, {builder.result(terms[0], kWord)},
+               {address, builder.source(rank, kWord)}, side_by_side(Unit::Int));
 }
 
 u64 allocate(u64 top, u32 bytes, u32 alignment) { return (top - bytes) & -u64{alignment}; }
@@ -102,6 +117,8 @@ void decode_stack(Builder& builder, Opcode& opcode) {
 bool decode_movement(Builder& builder, Opcode& opcode) {
   return dispatch({{"mov", decode_mov},
                    {"cvta", decode_cvta},
+                   {"mapa", decode_cluster_address},
+                   {"getctarank", decode_cluster_address},
                    {"isspacep", decode_isspacep},
                    {"alloca", decode_stack},
                    {"stacksave", decode_stack},

@@ -7,9 +7,11 @@ Place place_of(Builder& builder, Opcode& opcode, const Term& address) {
     builder.fail("expected an address, such as [%rd1+4]");
   // A function reaches its parameters by address in local memory, and a kernel in constant memory.
   const Space parameters = builder.in_kernel_itself() ? Space::Constant : Space::Local;
-  const std::array spaces = {Space::Shared, Space::Shared, Space::Global, Space::Local, Space::Constant, parameters};
+  const std::array spaces = {Space::Shared, Space::Shared,   Space::Shared, Space::Global,
+                             Space::Local,  Space::Constant, parameters};
   Place place{.offset = static_cast<i64>(address.value)};
-  if (const auto named = opcode.take_any({"shared", "shared::cta", "global", "local", "const", "param"}))
+  if (const auto named =
+          opcode.take_any({"shared", "shared::cta", "shared::cluster", "global", "local", "const", "param"}))
     place.space = spaces.at(*named);
   if (address.name.empty()) return place;
   place.symbol = builder.symbol(address.name);

@@ -25,6 +25,9 @@ size_t take_cache_hints(Opcode& opcode);
 
 // In mbarrier.cpp.
 void decode_mbarrier(Builder& builder, Opcode& opcode);
-void emit_arrival(Builder& builder, const Place& place, const Operand& token, const Operand& count, bool drops);
+void emit_arrival(Builder& builder, const Place& place, const Operand& token, const Operand& count,
+                  const Operand& bytes, bool drops);
+// In bulk_copy.cpp.
+void decode_bulk_copy(Builder& builder, Opcode& opcode);
 
 }  // namespace heddle::ptx

@@ -80,9 +80,16 @@ class Parser {
       function.min_blocks = tokens_.take_integer();
     } else if (tokens_.accept(".maxnreg")) {
       function.max_registers = tokens_.take_integer();
+    } else if (tokens_.accept(".reqnctapercluster")) {
+      for (u32& size : function.cluster)
+        size = &size == function.cluster.data() || tokens_.accept(",")
+                   ? std::clamp<u64>(tokens_.take_integer(), 1, 1024)
+                   : 1;
+    } else if (tokens_.accept(".maxclusterrank")) {
+      tokens_.take_integer();
     } else if (tokens_.accept(".pragma")) {
       skip_past(";");
-    } else if (!tokens_.accept(".noreturn")) {
+    } else if (!tokens_.accept(".noreturn") && !tokens_.accept(".explicitcluster")) {
       function.other_directives.push_back(tokens_.take());
       while (!tokens_.peek().starts_with('.') && !at_any({"{", ";"})) tokens_.take();
     }

@@ -1,6 +1,7 @@
 // A PTX file as it is written.
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -82,6 +83,7 @@ struct Function {
   u32 max_threads = 0;
   u32 min_blocks = 0;
   u32 max_registers = 0;
+  std::array<u32, 3> cluster{};
   std::vector<std::string> other_directives;  // Which Heddle does not support.
 };
 

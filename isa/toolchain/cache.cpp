@@ -29,8 +29,8 @@ std::string run(const std::vector<std::string>& arguments, const fs::path& sourc
   // Lines that only say that the wrapper included the source would not help.
   const std::string complaint =
       std::regex_replace(output, std::regex(R"(.*(included from|compilation of) .*/wrapper\.cu.*\n)"), "");
-  throw InputError("{} could not compile {}:\n{}", fs::path(arguments[0]).filename().string(), source.string(),
-                   trim(complaint));
+  throw InputError("{} could not {} {}:\n{}", fs::path(arguments[0]).filename().string(),
+                   arguments[0].ends_with("nvdisasm") ? "read" : "compile", source.string(), trim(complaint));
 }
 
 std::string version_of(const std::string& program, const fs::path& source) {
@@ -70,9 +70,10 @@ std::string make_entry(const Job& job) {
     if (job.uses_shell) fs::create_directory_symlink(included, alias);
     arguments.insert(arguments.end(), {"-I", job.uses_shell ? alias : included});
   }
-  arguments.insert(arguments.end(), {input, "-o", job.linking.empty() ? output : unlinked});
+  arguments.push_back(input);
+  if (!job.prints_output) arguments.insert(arguments.end(), {"-o", job.linking.empty() ? output : unlinked});
   if (job.lists_headers) arguments.insert(arguments.end(), {"-MD", "-MT", "output", "-MF", rule});
-  run(arguments, job.source);
+  const std::string printed = run(arguments, job.source);
   if (!job.linking.empty()) {
     arguments = job.linking;
     arguments.insert(arguments.end(), {unlinked, "-o", output});
@@ -86,7 +87,7 @@ std::string make_entry(const Job& job) {
           "{} {}\n", digest(read_file(file)),
           file.starts_with(folder.path().string()) ? fs::canonical(file).string() : fs::absolute(file).string());
   }
-  return entry + "\n" + read_file(output);
+  return entry + "\n" + (job.prints_output ? printed : read_file(output));
 }
 
 bool is_current(llvm::StringRef entry) {

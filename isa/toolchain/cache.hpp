@@ -15,6 +15,7 @@ struct Job {
   bool uses_shell = false;             // As nvcc does, so users' paths must stay off its command line.
   bool reads_source = true;            // If not, the source is only a name for messages.
   std::vector<std::string> linking{};  // A second command, if the first gives bitcode.
+  bool prints_output = false;          // It takes no -o.
 };
 
 Binary run_cached(const Job& job);

@@ -2,8 +2,6 @@
 
 #include <llvm/Support/Program.h>
 
-#include "isa/amdgcn/front_end.hpp"
-#include "isa/ptx/front_end.hpp"
 #include "isa/support/error.hpp"
 #include "isa/support/text.hpp"
 #include "isa/toolchain/cache.hpp"
@@ -52,9 +50,11 @@ Arguments amd_arguments(Arguments libraries, const Target& target, const Compile
 
 // No compiler still targets Tesla or Fermi. They get Turing's PTX, and the front end refuses what they lack.
 constexpr u32 kOldestCompiled = 75;
+// Hopper's own instructions need the "a", and a newer PTX.
 std::string compiled_target(const Target& target) {
-  return fmt::format("sm_{}", std::max(target.version, kOldestCompiled));
+  return fmt::format("sm_{}{}", std::max(target.version, kOldestCompiled), target.version == 90 ? "a" : "");
 }
+std::string ptx_feature(const Target& target) { return target.version >= 90 ? "+ptx85" : "+ptx78"; }
 
 Arguments clang_arguments(const Target& target, const CompileOptions& options) {
   const fs::path prelude = fs::canonical(data_directory() / "prelude");
@@ -65,9 +65,9 @@ Arguments clang_arguments(const Target& target, const CompileOptions& options) {
   arguments.emplace_back(options.fast_math ? "-ffast-math" : "-ffp-contract=fast-honor-pragmas");
   if (target.is_nvidia()) {
     // Naming a folder with no toolkit in it keeps clang from adopting one that is installed.
-    append(arguments,
-           {"-x", "cuda", "--cuda-path=" + prelude.string(), "--cuda-gpu-arch=" + compiled_target(target),
-            "--cuda-feature=+ptx78", "-S", "-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", target.version)});
+    append(arguments, {"-x", "cuda", "--cuda-path=" + prelude.string(), "--cuda-gpu-arch=" + compiled_target(target),
+                       "--cuda-feature=" + ptx_feature(target), "-S", "-U__CUDA_ARCH__",
+                       fmt::format("-D__CUDA_ARCH__={}0", target.version)});
     append(arguments, link_bitcode(HEDDLE_LIBCLC));
     return arguments;
   }
@@ -87,7 +87,7 @@ Arguments opencl_arguments(const Target& target, const CompileOptions& options) 
   if (options.fast_math) arguments.emplace_back("-cl-fast-relaxed-math");
   if (target.is_nvidia()) {
     append(arguments, {"-target", "nvptx64-nvidia-nvcl", "-march=" + compiled_target(target), "-Xclang",
-                       "-target-feature", "-Xclang", "+ptx78", "-S"});
+                       "-target-feature", "-Xclang", ptx_feature(target), "-S"});
     // Without the extension, OpenCL takes 0.5 to be a float.
     if (target.version < 13) append(arguments, {"-Xclang", "-cl-ext=-cl_khr_fp64,-__opencl_c_fp64"});
     append(arguments, link_bitcode(HEDDLE_LIBCLC));
@@ -139,7 +139,8 @@ Job source_job(const fs::path& source, const Target& target, const CompileOption
     job.arguments = opencl_arguments(target, options);
     if (!target.is_nvidia()) job.linking = opencl_linking(target, options);
   } else if (const std::optional<std::string> nvcc = chosen_nvcc(target, options.compiler)) {
-    job.arguments = {*nvcc, "-x", "cu", "--expt-relaxed-constexpr", "-arch=" + target.name, "-ptx", "-lineinfo"};
+    job.arguments = {*nvcc,  "-x",       "cu", "--expt-relaxed-constexpr", "-arch=" + compiled_target(target),
+                     "-ptx", "-lineinfo"};
     if (options.fast_math) job.arguments.emplace_back("--use_fast_math");
     job.include_dirs = {fs::canonical(data_directory() / "prelude" / "hip")};
     job.uses_shell = true;
@@ -162,10 +163,12 @@ Binary build(const fs::path& file, const Target& target, const CompileOptions& o
   const bool is_source = extension == ".cu" || extension == ".hip" || extension == ".cl";
   const bool is_assembly = extension == ".s" || extension == ".amdgcn";
   std::string content = is_source || is_assembly ? "" : read_file(file);
-  if (std::optional<std::string> unpacked = unpack_for(target, content, file)) return {file, std::move(*unpacked), ""};
+  if (std::optional<Binary> unpacked = unpack_for(target, content, file)) return std::move(*unpacked);
+  if (extension == ".cubin") throw InputError("{} is not a cubin", file.string());
   if (!is_source && !is_assembly && extension != ".ptx" && extension != ".hsaco" && extension != ".co") {
-    throw InputError("{}: a kernel file must end in .cu, .hip, .cl, .ptx, .hsaco, .co or .s, or hold a fat binary",
-                     file.string());
+    throw InputError(
+        "{}: a kernel file must end in .cu, .hip, .cl, .ptx, .cubin, .hsaco, .co or .s, or hold a fat binary",
+        file.string());
   }
   if (!is_source && (extension == ".ptx") != target.is_nvidia()) {
     throw InputError("{} is {} code, which cannot run on {}", file.string(), extension == ".ptx" ? "NVIDIA" : "AMD",
@@ -180,11 +183,6 @@ Binary build(const fs::path& file, const Target& target, const CompileOptions& o
   Binary binary = run_cached(job);
   binary.file_name = target.is_nvidia() ? "the PTX of " + file.string() : file.string();
   return binary;
-}
-
-std::unique_ptr<Module> load_module(const Binary& binary, const Target& target, DeviceMemory& memory) {
-  return target.is_nvidia() ? ptx::load(binary.content, binary.file_name, target, memory)
-                            : amdgcn::load(binary.content, binary.file_name, target, memory);
 }
 
 }  // namespace heddle

@@ -1,4 +1,4 @@
-// From a kernel file to what a front end reads: PTX or an AMD code object.
+// From a kernel file to what a front end reads: PTX, a cubin or an AMD code object.
 #pragma once
 
 #include <map>
@@ -26,13 +26,18 @@ struct Binary {
   std::string file_name;
   std::string content;
   std::string compiler;  // With its version; empty if the file was loaded as it is.
+  std::string cubin{};   // If the file had one that suits. Then `content` may be empty.
 };
 
 Binary build(const fs::path& file, const Target& target, const CompileOptions& options);
-// What a real GPU is given: a cubin where ptxas is on the PATH, and otherwise the binary itself.
+// What a real GPU is given: a cubin if there is one or ptxas is installed, and otherwise the binary itself.
 Binary machine_code(const Binary& binary, const Target& target);
 // Of the instructions alone, so that it does not depend on the folder in which they were compiled.
 std::string code_digest(const std::string& content);
-std::unique_ptr<Module> load_module(const Binary& binary, const Target& target, DeviceMemory& memory);
+// `isa` is auto, ptx or sass. The first takes SASS if the tools are installed and every kernel in it is supported.
+std::unique_ptr<Module> load_module(const Binary& binary, const Target& target, DeviceMemory& memory,
+                                    const std::string& isa = "ptx");
+// "nvcc 13.0.88 and ptxas 13.0.88"; empty if the file was loaded as it is.
+std::string tools_of(const Binary& binary, const Module& module);
 
 }  // namespace heddle

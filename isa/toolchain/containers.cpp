@@ -6,6 +6,7 @@
 #include <llvm/Support/DataExtractor.h>
 #include <lz4.h>
 
+#include "isa/sass/cubin.hpp"
 #include "isa/support/error.hpp"
 #include "isa/support/text.hpp"
 
@@ -25,6 +26,7 @@ struct Entry {
   std::string content;
   Packing packing = Packing::None;
   u64 bytes = 0;  // Once unpacked.
+  u32 sass_version = 0;
 };
 
 class Container {
@@ -80,6 +82,7 @@ class Container {
   // NVIDIA does not document this. The offsets are those seen in files from nvcc.
   u64 read_fat_binary(llvm::StringRef content) {
     constexpr u64 kPtx = 1;
+    constexpr u64 kCubin = 2;
     constexpr u64 kLz4Flag = 0x2000;
     constexpr u64 kZstdFlag = 0x8000;
     constexpr u64 kLeastHeader = 64;
@@ -95,7 +98,8 @@ class Container {
       Entry entry{fmt::format("{} for sm_{}", is_ptx ? "PTX" : "machine code", version), is_ptx ? version : 0, ""};
       if ((flags & (kLz4Flag | kZstdFlag)) != 0) entry.packing = (flags & kLz4Flag) != 0 ? Packing::Lz4 : Packing::Zstd;
       entry.bytes = number(rest, 56, 8);
-      if (is_ptx) entry.content = entry.packing == Packing::None ? body : part(body, 0, number(rest, 16, 4));
+      entry.sass_version = number(rest, 0, 2) == kCubin ? version : 0;
+      entry.content = entry.packing == Packing::None ? body : part(body, 0, number(rest, 16, 4));
       entries.push_back(std::move(entry));
       rest = rest.substr(header + body.size());
     }
@@ -150,30 +154,45 @@ bool read_sections(Container& container, const std::string& content) {
 
 }  // namespace
 
-std::optional<std::string> unpack_for(const Target& target, const std::string& content, const std::string& file_name) {
+std::optional<Binary> unpack_for(const Target& target, const std::string& content, const std::string& file_name) {
   Container container(file_name);
-  if (!container.read(content) && !read_sections(container, content)) return std::nullopt;
-  // As the driver does, take the newest PTX that is not newer than the chip.
-  const auto merit = [&](const Entry& entry) -> u32 {
-    if (!target.is_nvidia()) return entry.name == target.name ? 1 : 0;
-    return entry.ptx_version <= target.version ? entry.ptx_version : 0;
+  if (const u32 version = sass::version_of_cubin(content))
+    container.units = {
+        {{.name = fmt::format("machine code for sm_{}", version), .content = content, .sass_version = version}}};
+  if (container.units.empty() && !container.read(content) && !read_sections(container, content)) return std::nullopt;
+  const auto best = [&](const auto& merit) {
+    std::vector<const Entry*> chosen;
+    for (const std::vector<Entry>& unit : container.units) {
+      const auto found = std::ranges::max_element(unit, {}, merit);
+      if (found != unit.end() && merit(*found) != 0) chosen.push_back(&*found);
+    }
+    if (chosen.size() > 1)
+      throw InputError("{} has the kernels of {} source files; give the object file of one", file_name, chosen.size());
+    return chosen.empty() ? "" : container.unpacked(*chosen[0]);
   };
-  std::vector<const Entry*> chosen;
+
+  // As the driver does, take the newest that is not newer than the chip. Machine code runs only in its own generation.
+  Binary binary{file_name, best([&](const Entry& entry) -> u32 {
+                  if (!target.is_nvidia()) return entry.name == target.name ? 1 : 0;
+                  return entry.ptx_version <= target.version ? entry.ptx_version : 0;
+                }),
+                "", best([&](const Entry& entry) {
+                  return target.has_sass() && entry.sass_version / 10 == target.version / 10 &&
+                                 entry.sass_version <= target.version
+                             ? entry.sass_version
+                             : 0;
+                })};
+  if (target.is_nvidia()) binary.content.resize(std::strlen(binary.content.c_str()));
+  if (!binary.content.empty() || !binary.cubin.empty()) return binary;
+
   std::vector<std::string> names;
   for (const std::vector<Entry>& unit : container.units) {
-    const auto best = std::ranges::max_element(unit, {}, merit);
-    if (best != unit.end() && merit(*best) != 0) chosen.push_back(&*best);
     for (const Entry& entry : unit) {
       if (std::ranges::count(names, entry.name) == 0) names.push_back(entry.name);
     }
   }
-  if (chosen.empty())
-    throw InputError("{} has no {} that suits {}; it has {}", file_name, target.is_nvidia() ? "PTX" : "code object",
-                     target.name, names.empty() ? "no GPU code" : join(names, ", "));
-  if (chosen.size() > 1)
-    throw InputError("{} has the kernels of {} source files; give the object file of one", file_name, chosen.size());
-  const std::string code = container.unpacked(*chosen[0]);
-  return target.is_nvidia() ? code.substr(0, code.find('\0')) : code;
+  throw InputError("{} has no {} that suits {}; it has {}", file_name, target.is_nvidia() ? "code" : "code object",
+                   target.name, names.empty() ? "no GPU code" : join(names, ", "));
 }
 
 }  // namespace heddle

@@ -5,12 +5,12 @@
 #include <optional>
 #include <string>
 
-#include "isa/program/target.hpp"
+#include "isa/toolchain/compiler.hpp"
 
 namespace heddle {
 
-// The PTX or code object that suits the target. Nothing if the content is none of these files; an error that lists
-// what it has if nothing suits.
-std::optional<std::string> unpack_for(const Target& target, const std::string& content, const std::string& file_name);
+// The code that suits the target, from one of these or from a lone cubin. Nothing if the content is none of these
+// files; an error that lists what it has if nothing suits.
+std::optional<Binary> unpack_for(const Target& target, const std::string& content, const std::string& file_name);
 
 }  // namespace heddle

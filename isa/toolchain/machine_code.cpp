@@ -1,21 +1,93 @@
+// NVIDIA's assembler and disassembler, and the choice between SASS and PTX.
 #include <llvm/Object/ObjectFile.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 
+#include "isa/amdgcn/front_end.hpp"
+#include "isa/ptx/front_end.hpp"
+#include "isa/sass/front_end.hpp"
 #include "isa/support/error.hpp"
 #include "isa/support/text.hpp"
 #include "isa/toolchain/cache.hpp"
 
 namespace heddle {
+namespace {
+
+// On the PATH first, where it goes with any nvcc; then where tools/install-nvidia-tools puts it.
+std::optional<std::string> find_tool(const char* name) {
+  if (const auto found = llvm::sys::findProgramByName(name)) return *found;
+  llvm::SmallString<128> home;
+  llvm::sys::path::home_directory(home);
+  const char* const chosen = std::getenv("XDG_DATA_HOME");
+  const fs::path data = chosen != nullptr && *chosen != '\0' ? chosen : fs::path(home.str().str()) / ".local" / "share";
+  const fs::path installed = data / "heddle" / "nvidia" / name;
+  return fs::exists(installed) ? std::optional(installed.string()) : std::nullopt;
+}
+
+bool has_tools(const Binary& binary) { return find_tool("nvdisasm") && (!binary.cubin.empty() || find_tool("ptxas")); }
+
+std::unique_ptr<Module> load_sass(const Binary& binary, const Target& target, DeviceMemory& memory) {
+  if (!target.has_sass()) throw InputError("Heddle runs SASS for sm_80 to sm_90, and this GPU is {}", target.name);
+  if (!has_tools(binary))
+    throw InputError("running SASS needs NVIDIA's ptxas and nvdisasm; tools/install-nvidia-tools installs them");
+  const Binary cubin = machine_code(binary, target);
+  Binary listing = run_cached({.source = binary.file_name,
+                               .arguments = {find_tool("nvdisasm").value_or(""), "-c", "-hex", "-g"},
+                               .wrapper = cubin.content,
+                               .reads_source = false,
+                               .prints_output = true});
+  std::unique_ptr<Module> module =
+      sass::load(cubin.content, std::move(listing.content), binary.file_name, target, memory);
+  module->assembler = cubin.compiler;
+  return module;
+}
+
+// In a memory of its own, so that a failure leaves every address as PTX alone would have it.
+std::string objection_to_sass(const Binary& binary, const Target& target) {
+  DeviceMemory scratch(kNever);
+  try {
+    const std::unique_ptr<Module> module = load_sass(binary, target, scratch);
+    for (const std::string& symbol : module->kernel_symbols()) module->kernel(symbol);
+    return "";
+  } catch (const InputError& error) {
+    return error.what();
+  }
+}
+
+}  // namespace
 
 Binary machine_code(const Binary& binary, const Target& target) {
-  const auto ptxas = llvm::sys::findProgramByName("ptxas");
+  if (!binary.cubin.empty()) return {binary.file_name, binary.cubin, ""};
+  const std::optional<std::string> ptxas = find_tool("ptxas");
   if (!target.is_nvidia() || !ptxas) return binary;
   // Code that uses one chip's own instructions asks for it with an "a".
   const bool is_specific = binary.content.find(".target " + target.name + "a") != std::string::npos;
-  return run_cached({.source = binary.file_name,
-                     .arguments = {*ptxas, "-arch=" + target.name + (is_specific ? "a" : "")},
-                     .wrapper = binary.content,
-                     .reads_source = false});
+  Job job{.source = binary.file_name,
+          .arguments = {*ptxas, "-arch=" + target.name + (is_specific ? "a" : "")},
+          .wrapper = binary.content,
+          .reads_source = false};
+  if (binary.content.find(".loc\t") != std::string::npos) job.arguments.emplace_back("-lineinfo");
+  return run_cached(job);
+}
+
+std::unique_ptr<Module> load_module(const Binary& binary, const Target& target, DeviceMemory& memory,
+                                    const std::string& isa) {
+  if (!target.is_nvidia()) {
+    if (isa == "sass") throw InputError("SASS is NVIDIA's machine code, and this GPU is {}", target.name);
+    return amdgcn::load(binary.content, binary.file_name, target, memory);
+  }
+  const bool has_ptx = binary.cubin.empty() || !binary.content.empty();
+  if (isa == "ptx" && !has_ptx) throw InputError("{} has only machine code, and no PTX", binary.file_name);
+  const bool tries = isa == "auto" && has_ptx && target.has_sass() && has_tools(binary);
+  const std::string objection = tries ? objection_to_sass(binary, target) : "";
+  if (isa == "sass" || !has_ptx || (tries && objection.empty())) return load_sass(binary, target, memory);
+  std::unique_ptr<Module> module = ptx::load(binary.content, binary.file_name, target, memory);
+  module->fallback = objection;
+  return module;
+}
+
+std::string tools_of(const Binary& binary, const Module& module) {
+  return binary.compiler + (binary.compiler.empty() || module.assembler.empty() ? "" : " and ") + module.assembler;
 }
 
 std::string code_digest(const std::string& content) {

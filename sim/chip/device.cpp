@@ -1,5 +1,6 @@
 #include "sim/chip/device.hpp"
 
+#include "isa/execute/cluster.hpp"
 #include "isa/execute/deadlock.hpp"
 #include "isa/execute/functional.hpp"
 #include "isa/support/error.hpp"
@@ -36,6 +37,7 @@ void Device::enqueue(Launch launch, LaunchOptions options, std::unique_ptr<Block
   launch.clock_mhz = config_.core_mhz;
   launch.cores = config_.chip.processors();
   launch.independent_threads = config_.core.divergence == "independent";
+  if (volume(launch.cluster) > 1 || kernel.has_cluster_barrier) launch.clusters = std::make_shared<Clusters>();
   launch.upload_arguments(memory_);
   if (!blocks) blocks = std::make_unique<WholeGrid>(launch.grid);
   queue_.push_back({std::move(launch), std::move(options), std::move(blocks), std::move(result)});

@@ -8,6 +8,22 @@
 namespace heddle {
 namespace {
 
+void check_cluster(const Launch& launch, const GpuConfig& config) {
+  constexpr u64 kMostBlocks = 16;
+  const Kernel& kernel = *launch.kernel;
+  if (volume(launch.cluster) == 1) return;
+  const auto fail = [&](const std::string& problem) {
+    throw InputError("{}: a cluster of {} blocks {}", kernel.name, describe(launch.cluster), problem);
+  };
+  if (!config.target().is_nvidia() || config.target().version < 90) fail("needs Hopper");
+  if (volume(launch.cluster) > std::min<u64>(kMostBlocks, config.chip.cores)) fail("is too large");
+  if (volume(kernel.cluster) != 0 && kernel.cluster != launch.cluster)
+    fail("is not the kernel's own " + describe(kernel.cluster));
+  for (u32 axis = 0; axis < 3; ++axis) {
+    if (launch.grid[axis] % launch.cluster[axis] != 0) fail("does not divide the grid, " + describe(launch.grid));
+  }
+}
+
 void check_shape(const Launch& launch, const GpuConfig& config) {
   constexpr u32 kMostLocalBytes = 512 << 10;
   const Kernel& kernel = *launch.kernel;
@@ -39,6 +55,7 @@ void check_shape(const Launch& launch, const GpuConfig& config) {
 
 Occupancy occupancy_of(const Launch& launch, const GpuConfig& config) {
   check_shape(launch, config);
+  check_cluster(launch, config);
   // A block is placed on a whole workgroup processor.
   const u32 pooled = config.chip.cores_per_processor;
   CoreConfig core = config.core;

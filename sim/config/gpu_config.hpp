@@ -41,12 +41,14 @@ struct RegisterConfig {
   u64 size{};
   u32 granule{}, max_per_thread{}, banks{}, scalars{}, scalar_granule{};
   bool reuse{};
+  u32 read_latency = 10;
 };
 
 struct UnitConfig {
   std::string pipe;
   f64 lanes{};
   u32 latency{};
+  u32 compiled_latency = 0;
 };
 
 struct SharedConfig {

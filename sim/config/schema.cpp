@@ -55,8 +55,8 @@ void add_core(Schema& schema, GpuConfig& gpu) {
   schema.add("core.warps_per_level", core.warps_per_level, {1, 64}, "Warps in each group of the two_level scheduler");
   schema.add("core.issue_interval", core.issue_interval, {1, 64}, "Cycles between a scheduler's turns");
   schema.add("core.issue_width", core.issue_width, {1, 16}, "Warps that may issue in a turn, each to its own pipe");
-  schema.add("core.dependences", core.dependences, {.choices = {"scoreboard", "wait_counters"}},
-             "How a warp waits for memory");
+  schema.add("core.dependences", core.dependences, {.choices = {"scoreboard", "wait_counters", "control_bits"}},
+             "How a warp waits for operands; PTX has no control bits, and takes the scoreboard");
   schema.add("core.divergence", core.divergence, {.choices = {"stack", "independent", "exec_mask"}},
              "With independent, spinning lanes give way to their warp");
   schema.add("core.max_warps", core.max_warps, {1, 2048}, "Resident warps");
@@ -77,6 +77,8 @@ void add_core(Schema& schema, GpuConfig& gpu) {
   schema.add("registers.max_per_thread", registers.max_per_thread, {1, 4096}, "Vector registers of one thread");
   schema.add("registers.banks", registers.banks, {1, 64}, "Banks, each giving one operand a cycle");
   schema.add("registers.reuse", registers.reuse, {}, "Whether the previous instruction's operands need no bank");
+  schema.add_optional("registers.read_latency", registers.read_latency, {1, 1e4},
+                      "Cycles until SASS may overwrite the sources of a memory or other queued instruction");
   schema.add("registers.scalars", registers.scalars, {},
              "Scalar registers of a scheduler; 0 if they never limit occupancy");
   schema.add("registers.scalar_granule", registers.scalar_granule, {1, 256},
@@ -90,6 +92,8 @@ void add_core(Schema& schema, GpuConfig& gpu) {
                                                        : "Lanes finished in a cycle, for each scheduler");
     schema.add(prefix + ".latency", gpu.units[unit].latency, {1, 1e4},
                "Cycles until a dependent instruction may issue");
+    schema.add_optional(prefix + ".compiled_latency", gpu.units[unit].compiled_latency, {0, 1e4},
+                        "The latency that SASS's stall counts assume; 0 if they assume none");
   }
 
   SharedConfig& shared = gpu.shared;

@@ -32,9 +32,12 @@ void Core::access_memory(ResidentWarp& resident, const TimedOp& op, const Instru
   const Access& access = port_.access;
   MemoryPipes& pipes = *resident.pipes;
   const Dependences::Numbers numbers = resident.dependences.begin_access(op);
-  const Wait end = op.unit == Unit::Shared || access.shared != 0
-                       ? Wait(access_shared(resident, op, instruction, now), Stall::Shared)
-                       : Wait(now + 1, Stall::Memory);
+  Wait end =
+      op.unit == Unit::Constant ? Wait(now + config_.constant.latency, Stall::Constant) : Wait(now + 1, Stall::Memory);
+  if (op.unit == Unit::Shared || access.shared != 0)
+    end = {access_shared(resident, op, instruction, now), Stall::Shared};
+  if (!port_.bulk->pieces.empty() || !port_.bulk->completions.empty()) [[unlikely]]
+    return transfer_bulk(pipes, unfinished_.add({&resident, &op, 1, numbers, end}), now);
   if ((access.global | access.local | access.constant) == 0) {
     resident.dependences.end_access(op, numbers, end);
     return;
@@ -52,6 +55,28 @@ void Core::access_memory(ResidentWarp& resident, const TimedOp& op, const Instru
       .ticket = ticket, .core = pipes.number, .kind = access.kind, .client = cached ? Client::L1 : Client::Instruction};
   unfinished_[ticket].requests =
       pipes.load_store.enqueue(access, kLocalMemoryBase + warp_number * local_bytes, pattern, now);
+  pipes.load_store.run(now);
+  if (pipes.load_store.is_full()) pipes.gates[static_cast<size_t>(Unit::Memory)] = kNever;
+}
+
+// A bulk copy takes the same way as loads and stores, a warp's width at a time.
+void Core::transfer_bulk(MemoryPipes& pipes, u32 ticket, Cycles now) {
+  constexpr size_t kAtOnce = 32;
+  BulkTransfer transfer = std::exchange(*port_.bulk, {});
+  completions_[ticket] = std::move(transfer.completions);
+  Access access{.kind = transfer.kind, .bytes = BulkTransfer::kPieceBytes, .alignment = BulkTransfer::kPieceBytes};
+  for (size_t first = 0; first < transfer.pieces.size(); first += kAtOnce) {
+    const std::span pieces =
+        std::span(transfer.pieces).subspan(first, std::min(kAtOnce, transfer.pieces.size() - first));
+    access.addresses.fill(pieces[0]);
+    std::ranges::copy(pieces, access.addresses.begin());
+    access.global = low_bits(pieces.size());
+    access.lowest = std::ranges::min(pieces);
+    access.span_bytes = std::ranges::max(pieces) - access.lowest;
+    unfinished_[ticket].requests +=
+        pipes.load_store.enqueue(access, 0, {.ticket = ticket, .core = pipes.number, .kind = access.kind}, now);
+  }
+  request_done(ticket, now + 1);
   pipes.load_store.run(now);
   if (pipes.load_store.is_full()) pipes.gates[static_cast<size_t>(Unit::Memory)] = kNever;
 }
@@ -111,6 +136,9 @@ void Core::request_done(u32 ticket, Cycles time) {
   record.end = std::max(record.end, Wait(time, record.end.reason()));
   if (--record.requests != 0) return;
   const auto [resident, op, requests, numbers, end] = unfinished_.take(ticket);
+  if (const auto entry = completions_.empty() ? decltype(completions_)::node_type{} : completions_.extract(ticket)) {
+    for (const BulkTransfer::Completion& completion : entry.mapped()) completion.report(port_);
+  }
   if (op == nullptr) {
     resident->floor = std::max(resident->floor, end);
   } else {

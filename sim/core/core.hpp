@@ -26,9 +26,10 @@ struct BlockEnd {
 
 // What the cores of a group have in common.
 struct GroupCommons {
-  explicit GroupCommons(const DeviceMemory& memory) : port(memory) {}
+  explicit GroupCommons(const DeviceMemory& memory) : port(memory) { port.bulk = &bulk; }
 
   Port port;
+  BulkTransfer bulk;
   Counters counters;
   Link link;
   std::vector<Request> outbox;
@@ -125,6 +126,7 @@ class Core final : public MemoryListener {
   bool fetch(ResidentWarp& resident, Cycles now);
   void access_memory(ResidentWarp& resident, const TimedOp& op, const Instruction& instruction, Cycles now);
   Cycles access_shared(const ResidentWarp& resident, const TimedOp& op, const Instruction& instruction, Cycles now);
+  void transfer_bulk(MemoryPipes& pipes, u32 ticket, Cycles now);
   void access_constants(MemoryPipes& pipes, u32 ticket, Cycles now);
   void receive(MemoryPipes& pipes, Cycles now);
   void request_done(u32 ticket, Cycles time) override;
@@ -146,6 +148,7 @@ class Core final : public MemoryListener {
   ReadOnlyCache& constants_;
   ReadOnlyCache& instructions_;
   Pool<Unfinished> unfinished_;
+  std::map<u32, std::vector<BulkTransfer::Completion>> completions_;  // By ticket.
   std::vector<Request> constant_lines_;
 
   std::vector<BlockEnd>& ended_blocks_;

@@ -1,4 +1,4 @@
-// What a warp's next operation must wait for: its registers, or counts of unfinished memory operations.
+// What a warp's next operation must wait for: its registers, or counts of unfinished operations.
 #pragma once
 
 #include <algorithm>
@@ -60,13 +60,14 @@ class Dependences {
   void reset(u32 slots) {
     registers_.assign(slots, {});
     for (WaitQueue& counter : counters_) counter.forget_all_but(0);
-    copies_ = 0;
-    group_ends_.clear();
+    groups_ = {};
+    tallies_ = {};
   }
 
   Wait wait_for(const TimedOp& op) const {
     Wait latest;
     for (const Slot slot : op.uses()) latest = std::max(latest, registers_[slot]);
+    for (const u32 counter : Bits{op.wait_mask}) latest = std::max(latest, tallies_[counter].until_zero());
     if (!op.waits_for_memory) return latest;
     for (u32 counter = 0; counter < kWaitCounters; ++counter)
       latest = std::max(latest, counters_[counter].until_at_most(allowed(op, counter)));
@@ -77,48 +78,69 @@ class Dependences {
   void passed(const TimedOp& op) {
     if (!op.waits_for_memory) return;
     for (u32 counter = 0; counter < kWaitCounters; ++counter) counters_[counter].forget_all_but(allowed(op, counter));
-    if ((op.counted_by & bit(kCopyCounter)) != 0) ++copies_;
-    if (!op.ends_group) return;
-    if (group_ends_.size() == WaitQueue::kCapacity) group_ends_.erase(group_ends_.begin());
-    group_ends_.push_back(copies_);
+    for (u32 counter = kCopyCounter; counter < kWaitCounters; ++counter) {
+      auto& [added, ends] = groups_[counter - kCopyCounter];
+      added += op.counted_by >> counter & 1;
+      if ((op.ends_groups & bit(counter)) == 0) continue;
+      if (ends.size() == WaitQueue::kCapacity) ends.erase(ends.begin());
+      ends.push_back(added);
+    }
   }
 
+  void set_read(const TimedOp& op, Wait read) { tallies_[op.read_counter].include(read); }
   void set_results(const TimedOp& op, Wait ready) {
     for (const Slot slot : op.writes()) registers_[slot] = ready;
+    tallies_[op.write_counter].include(ready);
   }
 
   Numbers begin_access(const TimedOp& op) {
     Numbers numbers{};
-    set_results(op, Wait::unknown());
+    for (const Slot slot : op.writes()) registers_[slot] = Wait::unknown();
     for (const u32 counter : Bits{op.counted_by}) numbers[counter] = counters_[counter].add();
-    ++accesses_;
+    ++tallies_[op.write_counter].unfinished;
+    ++accesses_.unfinished;
     return numbers;
   }
 
   void end_access(const TimedOp& op, Numbers numbers, Wait end) {
     set_results(op, end);
     for (const u32 counter : Bits{op.counted_by}) counters_[counter].finish(numbers[counter], end);
-    --accesses_;
-    last_access_ = std::max(last_access_, end);
+    --tallies_[op.write_counter].unfinished;
+    --accesses_.unfinished;
+    accesses_.include(end);
   }
 
-  Wait drained() const { return accesses_ == 0 ? last_access_ : Wait::unknown(); }
+  Wait drained() const { return accesses_.until_zero(); }
 
  private:
+  // Operations that end in any order.
+  struct Tally {
+    u32 unfinished = 0;
+    Wait latest;
+
+    void include(Wait end) { latest = std::max(latest, end); }
+    Wait until_zero() const { return unfinished == 0 ? latest : Wait::unknown(); }
+  };
+
+  struct Groups {
+    u32 added = 0;
+    std::vector<u32> ends;  // The number of operations before the end of each recent group.
+  };
+
   // An operation that adds to a full counter waits for room in it.
   u32 allowed(const TimedOp& op, u32 counter) const {
     if ((op.counted_by & bit(counter)) != 0) return WaitQueue::kCapacity - 1;
     const u32 asked = op.wait_until[counter];
-    if (counter != kCopyCounter) return asked;
-    return asked < group_ends_.size() ? copies_ - group_ends_.rbegin()[asked] : kNoWait;
+    if (counter < kCopyCounter) return asked;
+    const auto& [added, ends] = groups_[counter - kCopyCounter];
+    return asked < ends.size() ? added - ends.rbegin()[asked] : kNoWait;
   }
 
   std::vector<Wait> registers_;
-  u32 accesses_ = 0;
-  Wait last_access_;
+  std::array<Tally, ControlBits::kNone + 1> tallies_;  // Nothing waits for the last.
+  Tally accesses_;
   std::array<WaitQueue, kWaitCounters> counters_;
-  u32 copies_ = 0;
-  std::vector<u32> group_ends_;  // The number of copies before the end of each recent group.
+  std::array<Groups, kWaitCounters - kCopyCounter> groups_;
 };
 
 }  // namespace heddle

@@ -54,6 +54,7 @@ void Core::issue(ResidentWarp& resident, IssueStage& stage, Cycles now) {
   stage.issued(resident.id, op.pipe);
   stage.pipe_free[op.pipe] = now + op.busy_cycles;
   resident.dependences.passed(op);
+  resident.dependences.set_read(op, {now + config_.registers.read_latency, Stall::Dependence});
   resident.idle_since = now + config_.core.issue_interval;
   resident.floor = {now + op.holds_warp, Stall::Dependence};
 
@@ -73,7 +74,9 @@ void Core::issue(ResidentWarp& resident, IssueStage& stage, Cycles now) {
     step(warp);
     access_memory(resident, op, warp.code[pc], now);
   } else {
-    resident.dependences.set_results(op, {now + op.latency, Stall::Dependence});
+    const Wait ready(now + op.latency, Stall::Dependence);
+    resident.dependences.set_results(op, ready);
+    if (op.counted_by != 0) resident.dependences.end_access(op, resident.dependences.begin_access(op), ready);
     if (resident.op == resident.instruction_end) step(warp);
     if (op.unit == Unit::Branch && warp.pc != pc + 1)
       resident.floor = std::max(resident.floor, Wait(now + op.latency, Stall::Branch));

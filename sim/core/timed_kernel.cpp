@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "sim/core/stall_counts.hpp"
+
 namespace heddle {
 namespace {
 
@@ -15,9 +17,10 @@ u32 read_cycles(const TimingOp& op, const TimingOp* previous, u32 vector_slots, 
   if (op.is_pair) return 0;
   std::vector<u32> wanted(config.banks);
   for (const Slot slot : std::set(op.reads.begin(), op.reads.end())) {
-    const bool reused = config.reuse && previous != nullptr && std::ranges::count(previous->reads, slot) != 0 &&
-                        std::ranges::count(previous->writes, slot) == 0;
-    if (slot < vector_slots && !reused) ++wanted[slot % config.banks];
+    const bool is_kept = op.control.present ? std::ranges::count(op.reused, slot) != 0
+                                            : previous != nullptr && std::ranges::count(previous->reads, slot) != 0 &&
+                                                  std::ranges::count(previous->writes, slot) == 0;
+    if (slot < vector_slots && !(config.reuse && is_kept)) ++wanted[slot % config.banks];
   }
   return std::ranges::max(wanted);
 }
@@ -45,6 +48,13 @@ void time_arithmetic(const TimingOp& op, u32 warp_size, u32 cycles_to_read, cons
 
 TimedKernel::TimedKernel(const Kernel& of_kernel, const GpuConfig& config) : kernel(of_kernel) {
   const bool counts_waits = config.core.dependences == "wait_counters";
+  const bool is_scheduled =
+      config.core.dependences == "control_bits" && !kernel.ops.empty() && kernel.ops[0].control.present;
+  const std::vector<u32> stalls = is_scheduled ? stall_counts(kernel, config) : std::vector<u32>{};
+  std::vector<bool> is_watched(kernel.slots, !is_scheduled);
+  for (const TimingOp& op : kernel.ops) {
+    for (const Slot slot : op.writes) is_watched[slot] = is_watched[slot] || needs_scoreboard(op, config);
+  }
   std::vector<size_t> first_slots;
   const TimingOp* previous = nullptr;
   for (const TimingOp& op : kernel.ops) {
@@ -65,16 +75,23 @@ TimedKernel::TimedKernel(const Kernel& of_kernel, const GpuConfig& config) : ker
       timed.counted_by |= op.counted_by & bit(counter);
       timed.wait_until[counter] = op.wait_until[counter];
     }
-    timed.ends_group = op.ends_group;
-    timed.waits_for_memory =
-        timed.drains || timed.ends_group || timed.counted_by != 0 || std::ranges::min(timed.wait_until) != kNoWait;
+    if (is_scheduled) {
+      timed.holds_warp = std::max(stalls[ops.size()], config.core.issue_interval);
+      timed.wait_mask = op.control.wait_mask;
+      timed.write_counter = op.control.write_counter;
+      timed.read_counter = op.control.read_counter;
+    }
+    timed.ends_groups = op.ends_groups;
+    timed.waits_for_memory = timed.drains || timed.ends_groups != 0 || timed.counted_by != 0 ||
+                             std::ranges::min(timed.wait_until) != kNoWait;
 
     // The program itself waits for what a counter counts.
     const size_t first = slots_.size();
-    if (timed.counted_by == 0) slots_.insert(slots_.end(), op.writes.begin(), op.writes.end());
+    if (timed.counted_by == 0 && (!is_scheduled || needs_scoreboard(op, config)))
+      slots_.insert(slots_.end(), op.writes.begin(), op.writes.end());
     timed.write_count = slots_.size() - first;
     for (const Slot slot : op.reads) {
-      if (std::ranges::count(std::span(slots_).subspan(first), slot) == 0) slots_.push_back(slot);
+      if (is_watched[slot] && std::ranges::count(std::span(slots_).subspan(first), slot) == 0) slots_.push_back(slot);
     }
     timed.slot_count = slots_.size() - first;
     first_slots.push_back(first);

@@ -16,7 +16,10 @@ struct TimedOp {
   u8 merged_bytes = 0;
   u8 counted_by = 0;
   std::array<u8, kWaitCounters> wait_until = kNoWaits;
-  bool ends_group = false;
+  u8 ends_groups = 0;
+  u8 wait_mask = 0;  // These three are as in ControlBits.
+  u8 write_counter = ControlBits::kNone;
+  u8 read_counter = ControlBits::kNone;
   bool waits_for_memory = false;  // It drains, or has a counter to wait for.
   u8 write_count = 0;
   u8 slot_count = 0;

@@ -1,6 +1,5 @@
 source: hopper.cu
 compiler: nvcc
-compiler_flags: -arch=sm_90a
 params: {trips: 1024}
 buffers:
   out: {type: u32, count: 8192}

@@ -25,10 +25,16 @@ Setup Setup::functional() const {
   return changed;
 }
 
+Setup Setup::sass() const {
+  Setup changed = *this;
+  changed.isa = "sass";
+  return changed;
+}
+
 GpuConfig Setup::config() const { return load_config(gpu, set); }
 
 std::ostream& operator<<(std::ostream& stream, const Setup& setup) {
-  return stream << setup.gpu << " by " << setup.compiler << " " << join(setup.set, " ") << " "
+  return stream << setup.gpu << " by " << setup.compiler << " as " << setup.isa << " " << join(setup.set, " ") << " "
                 << join(setup.params, " ");
 }
 
@@ -39,7 +45,8 @@ bool has_nvcc() { return std::system("command -v nvcc > /dev/null") == 0; }
 std::vector<Setup> all_compilers() {
   std::vector<Setup> setups = both_gpus();
   setups.push_back({"mi210"});
-  if (has_nvcc()) setups.push_back({"a100", "nvcc"});
+  setups.push_back(Setup{"a100"}.sass());
+  if (has_nvcc()) setups.insert(setups.end(), {{"a100", "nvcc"}, Setup{"h100", "nvcc"}.sass()});
   return setups;
 }
 
@@ -60,7 +67,8 @@ fs::path scratch_file(const std::string& name, const std::string& content) {
 }
 
 Run open(const fs::path& launch_file, const Setup& setup) {
-  SessionOptions options{{.compiler = setup.compiler}, setup.jobs, setup.timed, setup.max_cycles, {}, setup.print};
+  SessionOptions options{
+      {.compiler = setup.compiler, .isa = setup.isa}, setup.jobs, setup.timed, setup.max_cycles, {}, setup.print};
   for (const std::string& parameter : setup.params)
     options.overrides.params.push_back(read_assignment("-p", parameter));
   return std::make_unique<Session>(launch_file, setup.config(), options);

@@ -15,16 +15,18 @@ struct Setup {
   u32 jobs = 1;
   Cycles max_cycles = kNever;
   Printer print{};
+  std::string isa = "ptx";
 
   Setup with(const std::vector<std::string>& keys) const;
   Setup at(const std::vector<std::string>& parameters) const;
   Setup functional() const;
+  Setup sass() const;
   GpuConfig config() const;
 };
 
 std::ostream& operator<<(std::ostream& stream, const Setup& setup);
 
-// Both vendors through clang; and those with a second AMD target, and with nvcc where it is installed.
+// Both vendors through clang; and those with a second AMD target, with SASS, and with nvcc where it is installed.
 std::vector<Setup> both_gpus();
 std::vector<Setup> all_compilers();
 // Those, and one for each other AMD generation and size of wave.

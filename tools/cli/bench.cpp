@@ -31,7 +31,8 @@ ExitStatus run(const Arguments& arguments) {
                                                  ? std::vector<std::string>{"saxpy", "sgemm", "reduction", "mandelbrot"}
                                                  : arguments.operands;
   const u64 runs = arguments.number("runs", 3, 1, 1000);
-  SessionOptions options{.overrides = {.compiler = arguments.text("compiler")}, .jobs = arguments.jobs()};
+  SessionOptions options{.overrides = {.compiler = arguments.text("compiler"), .isa = arguments.text("isa")},
+                         .jobs = arguments.jobs()};
   fmt::print("Millions of warp instructions a second, on {}\n\n", count_of(options.jobs, "host thread"));
   fmt::print("{:<11}{:<18}{:>14}{:>9}{:>12}\n", "GPU", "Workload", "Instructions", "timing", "functional");
   for (const std::string& gpu :
@@ -59,6 +60,7 @@ Command bench_command() {
           ~size_t{0},
           {gpu_option(),
            set_option(),
+           isa_option(),
            compiler_option(),
            jobs_option(),
            {"runs", "N", "Take the best of this many runs; default 3"}},

@@ -21,9 +21,8 @@ void print_arguments(const Kernel& kernel) {
 
 void print_resources(const Kernel& kernel, const GpuConfig& config) {
   const Resources& resources = kernel.resources;
-  fmt::print("  Registers  {}\n", resources.estimated ? fmt::format("about {}", resources.vector_registers)
-                                                      : fmt::format("{} vector, {} scalar", resources.vector_registers,
-                                                                    resources.scalar_registers));
+  fmt::print("  Registers  {}{}{}\n", resources.estimated ? "about " : "", resources.vector_registers,
+             config.target().is_nvidia() ? "" : fmt::format(" vector, {} scalar", resources.scalar_registers));
   fmt::print("  Memory     {} of static {} a block, {} local a thread\n", size_text(resources.shared_bytes),
              config.terms.shared, size_text(resources.local_bytes));
   std::string_view label = "Occupancy";
@@ -44,19 +43,33 @@ void print_resources(const Kernel& kernel, const GpuConfig& config) {
   }
 }
 
+// "wait 02 write 1 stall 4"
+std::string schedule_text(const ControlBits& control) {
+  std::string text = control.wait_mask != 0 ? "wait " : "";
+  for (const u32 counter : Bits{control.wait_mask}) text += std::to_string(counter);
+  if (control.read_counter != ControlBits::kNone) text += fmt::format(" read {}", control.read_counter);
+  if (control.write_counter != ControlBits::kNone) text += fmt::format(" write {}", control.write_counter);
+  return trim(fmt::format("{} stall {}", text, control.stall)) + " ";
+}
+
 // Each instruction with the units that it is issued to; none if the costing pass folded it away.
 void print_code(const Kernel& kernel) {
-  fmt::print("  Code       {} that issue as {}\n\n", count_of(kernel.code.size(), "instruction"),
+  const bool is_sass = kernel.isa == "sass";
+  fmt::print("  Code       {} that issue as {}\n\n",
+             count_of(is_sass ? kernel.ops.size() : kernel.code.size(), "instruction"),
              count_of(kernel.ops.size(), "operation"));
   std::string previous_source;
   for (size_t at = 0; at < kernel.code.size(); ++at) {
     const Instruction& instruction = kernel.code[at];
+    if (is_sass && instruction.op_count == 0) continue;
     std::string units = instruction.op_count == 0
                             ? "-"
                             : std::string(kUnitNames.at(static_cast<size_t>(kernel.ops[instruction.first_op].unit)));
     if (instruction.op_count > 1) units += fmt::format(" +{}", instruction.op_count - 1);
+    if (is_sass) units = fmt::format("{:<15}{:<26}", units, schedule_text(kernel.ops[instruction.first_op].control));
     const std::string source = describe(instruction.source);
-    fmt::print("  {:>5}  {:<18}{:<18}{}\n", at, source == previous_source ? "" : source + " ", units, instruction.text);
+    fmt::print("  {:>5}  {:<18}{:<18}{}\n", is_sass ? instruction.first_op : at,
+               source == previous_source ? "" : source + " ", units, instruction.text);
     previous_source = source;
   }
 }
@@ -72,10 +85,12 @@ ExitStatus run(const Arguments& arguments) {
 
   DeviceMemory memory(config.dram.size);
   const Binary binary = build(arguments.operands[0], config.target(), options);
-  const std::unique_ptr<Module> module = load_module(binary, config.target(), memory);
+  const std::unique_ptr<Module> module = load_module(binary, config.target(), memory, arguments.text("isa", "auto"));
+  if (!module->fallback.empty())
+    fmt::print(stderr, "heddle: warning: showing PTX, because in SASS {}\n", module->fallback);
+  const std::string tools = tools_of(binary, *module);
   const std::vector<std::string> names = wanted.empty() ? module->kernel_symbols() : std::vector{wanted};
-  fmt::print("{} for {}{}: {}\n", arguments.operands[0], config.name,
-             binary.compiler.empty() ? "" : ", by " + binary.compiler,
+  fmt::print("{} for {}{}: {}\n", arguments.operands[0], config.name, tools.empty() ? "" : ", by " + tools,
              count_of(module->kernel_symbols().size(), "kernel"));
   ExitStatus status = kSuccess;
   for (const std::string& name : names) {

@@ -3,6 +3,7 @@
 #include <regex>
 
 #include "isa/support/text.hpp"
+#include "tools/launch/tensor_maps.hpp"
 
 namespace heddle {
 namespace {
@@ -56,12 +57,13 @@ class Reader {
       return pointer(*buffer, node.find("offset"));
     }
     std::vector<std::string> keys = element_type_names();
-    keys.insert(keys.end(), {"buffer", "struct", "local_bytes"});
+    keys.insert(keys.end(), {"buffer", "struct", "local_bytes", "tensor_map"});
     node.allow_only(keys);
     if (node.children.size() != 1) node.fail("an argument has one key, such as {i32: n}");
     const Node& entry = node.children[0];
     if (const std::optional<ElementType> type = element_type_named(entry.key))
       return value_of_bits(Value::Kind::Scalar, parameters_.bits(entry, *type), type->bytes, type);
+    if (entry.key == "tensor_map") return tensor_map(entry);
     return entry.key == "struct" ? structure(entry) : shared_space(entry);
   }
 
@@ -89,6 +91,12 @@ class Reader {
     }
     whole.bytes.resize(round_up<size_t>(std::max<size_t>(whole.bytes.size(), 1), whole.alignment));
     return whole;
+  }
+
+  Value tensor_map(const Node& fields) {
+    const TensorMap map = read_tensor_map(fields, parameters_, buffers_);
+    const std::span bytes = std::as_bytes(std::span(&map, 1));
+    return {Value::Kind::Struct, {bytes.begin(), bytes.end()}, alignof(TensorMap)};
   }
 
   // OpenCL passes a piece of dynamic shared memory as its offset.

@@ -32,6 +32,13 @@ void check_choice(const Node& node, const std::vector<std::string>& choices) {
     node.fail(fmt::format("{} cannot be '{}'; the choices are {}", node.key, node.scalar, join(choices, ", ")));
 }
 
+const Node* find_within(const Node& node, const std::string& key) {
+  for (const Node& child : node.children) {
+    if (const Node* found = child.key == key ? &child : find_within(child, key)) return found;
+  }
+  return nullptr;
+}
+
 void find_templates(const Node& steps, std::vector<std::string>& kernels) {
   for (const Node& step : steps.items()) {
     const std::string& kernel = step.optional("kernel").scalar;
@@ -42,9 +49,10 @@ void find_templates(const Node& steps, std::vector<std::string>& kernels) {
 
 }  // namespace
 
-void check_isa(const Node& isa) {
-  check_choice(isa, {"auto", "ptx", "sass"});
-  if (isa.scalar == "sass") isa.fail("Heddle does not run SASS; use auto or ptx");
+void check_isa(const Node& isa) { check_choice(isa, {"auto", "ptx", "sass"}); }
+
+const Node* LaunchFile::find_in_launches(const std::string& key) const {
+  return find_within(root.optional("launches"), key);
 }
 
 LaunchFile::LaunchFile(const fs::path& path, const GpuConfig& config, const Overrides& overrides)

@@ -21,6 +21,8 @@ class LaunchFile {
   // A path that is written in the file.
   fs::path path_of(const Node& node) const { return folder_ / node.text(); }
   CompileOptions compile_options() const;
+  // The first use of a key, at any depth.
+  const Node* find_in_launches(const std::string& key) const;
 
   Node root;  // With the keys of the GPU's vendor in place.
   Parameters parameters;
@@ -31,7 +33,6 @@ class LaunchFile {
   u32 warp_size_;
 };
 
-// Refuses the choices of --isa that Heddle cannot run.
 void check_isa(const Node& isa);
 
 }  // namespace heddle

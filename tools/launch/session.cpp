@@ -16,6 +16,16 @@ Binary build_source(const LaunchFile& file, const GpuConfig& config) {
   return source.blame([&] { return build(path, config.target(), options); });
 }
 
+std::unique_ptr<Module> load_code(const LaunchFile& file, const Binary& binary, Device& device, bool is_simulated) {
+  const Node* chosen = file.root.find("isa");
+  std::string isa = chosen != nullptr ? chosen->scalar : "auto";
+  const bool has_clusters = isa == "auto" && file.find_in_launches("cluster") != nullptr;
+  if (has_clusters || (!is_simulated && binary.cubin.empty())) isa = "ptx";
+  std::unique_ptr<Module> module = load_module(binary, device.config().target(), device.memory(), isa);
+  if (has_clusters) module->fallback = "Heddle has no clusters";
+  return module;
+}
+
 Dim3 read_size(const Node& node, const Parameters& parameters, const Dim3& most) {
   const std::vector<Node> sizes = node.one_or_more();
   Dim3 size = {1, 1, 1};
@@ -47,9 +57,10 @@ Session::Session(const fs::path& path, const GpuConfig& config, SessionOptions s
       file(path, config, options.overrides),
       device(config, options.jobs),
       binary(build_source(file, config)),
-      module(load_module(binary, config.target(), device.memory())),
+      module(load_code(file, binary, device, options.simulated)),
       buffers(file, *module, device.memory()) {
   run_steps(file.root.at("launches"), file.parameters, false);
+  if (!module->fallback.empty()) warnings.insert("running PTX, because in SASS " + module->fallback);
 }
 
 void Session::run(StepObserver* observer) {
@@ -75,7 +86,7 @@ void Session::run_steps(const Node& steps, const Parameters& parameters, bool fo
 void Session::run_launch(const Node& step, const Parameters& parameters, bool for_real) {
   constexpr Dim3 kLargestGrid = {(1U << 31) - 1, 65535, 65535};
   constexpr Dim3 kLargestBlock = {65535, 65535, 65535};
-  step.allow_only({"kernel", "grid", "block", "args", "shared_bytes", "repeat", "launches", "fill", "swap"});
+  step.allow_only({"kernel", "grid", "block", "cluster", "args", "shared_bytes", "repeat", "launches", "fill", "swap"});
   const Node& kernel = step.at("kernel");
   const std::string& name = kernel.text();
   Launch launch;
@@ -83,6 +94,8 @@ void Session::run_launch(const Node& step, const Parameters& parameters, bool fo
   if (options.print) launch.print = options.print;
   launch.grid = read_size(step.at("grid"), parameters, kLargestGrid);
   launch.block = read_size(step.at("block"), parameters, kLargestBlock);
+  if (volume(launch.kernel->cluster) != 0) launch.cluster = launch.kernel->cluster;
+  if (const Node* cluster = step.find("cluster")) launch.cluster = read_size(*cluster, parameters, kLargestBlock);
   if (const Node* shared = step.find("shared_bytes"))
     launch.dynamic_shared_bytes = parameters.whole_number(*shared, 0, 1 << 30);
   for (const std::string& warning : set_arguments(launch, step, parameters, buffers)) warnings.insert(warning);

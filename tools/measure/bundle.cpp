@@ -75,6 +75,10 @@ MeasuredJob::MeasuredJob(Request job_request)
     : request(std::move(job_request)),
       session(find_launch_file(request.launch), load_config(request.gpu, request.set), options_for(request)),
       code(machine_code(session.binary, session.device.config().target())) {
+  for (const char* key : {"cluster", "tensor_map"}) {
+    if (const Node* node = session.file.find_in_launches(key))
+      node->fail(fmt::format("a launch with {} cannot be measured", key));
+  }
   for (const std::string& buffer : session.buffers.names()) buffers.push_back(session.buffers.at(buffer));
 }
 

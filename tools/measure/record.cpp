@@ -94,19 +94,23 @@ Record make_record(MeasuredJob& job, const fs::path& folder, const fs::path& des
   const runner::Times times = nlohmann::json::parse(read_file(folder / runner::kTimesFile));
   const fs::path launch = job.request.launch;
   const Binary& binary = job.session.binary;
-  Json json = {{"format", 1},
-               {"gpu", job.session.device.config().name},
-               {"card", nlohmann::json(times.card)},
-               {"clock_mhz", times.clock_mhz},
-               {"date", times.date},
-               {"launch", launch.is_absolute() ? fs::relative(launch, fs::absolute(destination)) : launch},
-               {"params", job.request.params},
-               {"defines", job.request.defines},
-               {"simulated_code", {{"compiler", binary.compiler}, {"digest", code_digest(binary.content)}}},
-               {"measured_code", {{"compiler", job.code.compiler}, {"digest", code_digest(job.code.content)}}},
-               {"empty_event_us", times.empty_event_us},
-               {"outputs", take_outputs(job, folder)},
-               {"launches", Json::array()}};
+  Json json = {
+      {"format", 1},
+      {"gpu", job.session.device.config().name},
+      {"card", nlohmann::json(times.card)},
+      {"clock_mhz", times.clock_mhz},
+      {"date", times.date},
+      {"launch", launch.is_absolute() ? fs::relative(launch, fs::absolute(destination)) : launch},
+      {"params", job.request.params},
+      {"defines", job.request.defines},
+      {"simulated_code",
+       {{"compiler", binary.compiler},
+        {"digest", code_digest(job.launches.empty() || job.launches[0].kernel->isa != "sass" ? binary.content
+                                                                                             : job.code.content)}}},
+      {"measured_code", {{"compiler", job.code.compiler}, {"digest", code_digest(job.code.content)}}},
+      {"empty_event_us", times.empty_event_us},
+      {"outputs", take_outputs(job, folder)},
+      {"launches", Json::array()}};
   f64 total_us = 0;
   for (size_t at = 0; at < job.launches.size(); ++at) {
     json["launches"].push_back(launch_json(job.launches[at], times.launches.at(at)));

@@ -28,8 +28,13 @@ void add_counts(Json& into, const Total& total, u64 launches, const Session& ses
 
 Json launch_json(const LaunchResult& result, const Session& session) {
   const GpuConfig& config = session.device.config();
-  Json json = {{"kernel", result.kernel}, {"isa", result.isa},     {"compiler", session.binary.compiler},
-               {"grid", result.grid},     {"block", result.block}, {"warp_size", result.warp_size}};
+  Json json = {{"kernel", result.kernel},
+               {"isa", result.isa},
+               {"compiler", session.binary.compiler},
+               {"assembler", session.module->assembler},
+               {"grid", result.grid},
+               {"block", result.block},
+               {"warp_size", result.warp_size}};
   json["resources"] = {{"registers", result.occupancy.registers},
                        {"registers_estimated", result.resources.estimated},
                        {"scalar_registers", result.resources.scalar_registers},

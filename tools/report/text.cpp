@@ -140,7 +140,7 @@ std::string text_report(const Session& session, const std::vector<Check>& checks
   const std::vector<LaunchResult> sums = summed(session.results);
   if (sums.empty()) return "No kernel was launched.\n";
   const LaunchResult& costliest = sums.front();
-  const std::string& compiler = session.binary.compiler;
+  const std::string compiler = tools_of(session.binary, *session.module);
   std::string text =
       fmt::format("{} ({}), running {}{}{}\n", config.description, config.name, costliest.isa,
                   compiler.empty() ? "" : " from " + compiler, costliest.timed ? "" : ", without timing");

@@ -1,5 +1,4 @@
 source: hopper.cu
-compiler_flags: -arch=sm_90a
 params: {n: 512}
 buffers:
   a: {type: f16, count: n * n, uniform: [-1, 1], seed: 1}

@@ -1,0 +1,62 @@
+#include "isa/execute/cluster.hpp"
+
+#include <algorithm>
+
+#include "isa/execute/memory_ops.hpp"
+#include "isa/execute/paths.hpp"
+#include "isa/semantics/barrier_object.hpp"
+
+namespace heddle {
+namespace {
+
+template <bool kLeaves>
+void arrive(Warp& warp, const Instruction& instruction) {
+  if (warp.active == 0) return;
+  const auto finish = [](const LateAccess& /*late*/, std::span<LateAccess::Lane> lanes) {
+    Cluster& cluster = *reinterpret_cast<Cluster*>(lanes[0].host);
+    cluster.barrier = arrive_at<kLeaves>(cluster.barrier, std::to_integer<u64>(lanes[0].data[0]), 0);
+    cluster.has_ended = std::bit_cast<BarrierObject>(cluster.barrier).expected == 0;
+    return true;
+  };
+  StoreLog& log = warp.port->log;
+  log.add_late({finish, nullptr, &instruction, 1, warp.port->now});
+  log.add_late_lane(reinterpret_cast<std::byte*>(warp.block->cluster)).data[0] =
+      static_cast<std::byte>(count_bits(warp.active));
+}
+
+}  // namespace
+
+Cluster& Clusters::of_block(const Launch& launch, u64 block_number) {
+  const u64 blocks = volume(launch.cluster);
+  const std::lock_guard lock(mutex_);
+  const auto running = std::ranges::find(clusters_, block_number / blocks, &Cluster::number);
+  if (running != clusters_.end() && !running->has_ended) return *running;
+  const auto spare = std::ranges::find(clusters_, true, &Cluster::has_ended);
+  return (spare != clusters_.end() ? *spare : clusters_.emplace_back()) = {
+             block_number / blocks, new_barrier(blocks * launch.threads_per_block()), false,
+             std::vector<std::byte>(blocks * launch.shared_bytes())};
+}
+
+std::byte* shared_memory_at(const Warp& warp, Address address) {
+  const Block& block = *warp.block;
+  const u64 named = address / kClusterWindowBytes;
+  if (named > volume(block.launch->cluster)) return nullptr;
+  if (named == 0 || block.cluster == nullptr) return block.shared.data();
+  return block.cluster->shared.data() + (named - 1) * block.shared.size();
+}
+
+void arrive_at_cluster(Warp& warp, const Instruction& instruction) { arrive<false>(warp, instruction); }
+void leave_cluster(Warp& warp, const Instruction& instruction) { arrive<true>(warp, instruction); }
+
+void wait_for_cluster(Warp& warp, const Instruction& instruction) {
+  if (warp.active == 0) return;
+  if (parity_has_passed(warp.block->cluster->barrier, warp.cluster_parities >> lowest_bit(warp.active))) {
+    warp.cluster_parities ^= warp.active;
+    return;
+  }
+  note_loop_trip(warp);
+  retry_after_commit(warp, instruction);
+  note_poll(warp, false);
+}
+
+}  // namespace heddle

@@ -1,0 +1,39 @@
+// Hopper's clusters. Their blocks may be on different host threads, so all that one does to another waits for a commit.
+#pragma once
+
+#include <deque>
+#include <mutex>
+
+#include "isa/execute/warp.hpp"
+
+namespace heddle {
+
+// A shared address has one more than a block's rank above these bytes, or zero for the block's own.
+constexpr Address kClusterWindowBytes = 1 << 24;
+
+struct Cluster {
+  u64 number = 0;
+  u64 barrier = 0;  // A BarrierObject that counts threads.
+  bool has_ended = false;
+  std::vector<std::byte> shared;  // Block after block.
+};
+
+// Those of a launch that have a block running.
+class Clusters {
+ public:
+  Cluster& of_block(const Launch& launch, u64 block_number);
+
+ private:
+  std::mutex mutex_;
+  std::deque<Cluster> clusters_;
+};
+
+// The shared memory of the block that an address names, or null if there is no such block.
+std::byte* shared_memory_at(const Warp& warp, Address address);
+
+void arrive_at_cluster(Warp& warp, const Instruction& instruction);
+void wait_for_cluster(Warp& warp, const Instruction& instruction);
+// For lanes that exit.
+void leave_cluster(Warp& warp, const Instruction& instruction);
+
+}  // namespace heddle

@@ -1,0 +1,25 @@
+// Control flow as NVIDIA's machine code has it: a path runs until it blocks, and paths meet only where the code says.
+#pragma once
+
+#include "isa/execute/warp.hpp"
+
+namespace heddle {
+
+// The rank of every instruction of such code. Its next rank is zero, so that no path ever overtakes the running one.
+constexpr u32 kStackedRank = 1;
+
+// The active lanes go to the target if the source, a mask, allows.
+void branch_stacked(Warp& warp, const Instruction& instruction);
+// They go if any lane that the source names is on another path; or if none is.
+template <bool kDiverged>
+void branch_on_divergence(Warp& warp, const Instruction& instruction);
+// Each active lane goes to the sum of the two sources, an offset in the kernel's code.
+void jump_lanes(Warp& warp, const Instruction& instruction);
+
+// Waits for the lanes that the source names to reach the same instruction, and joins them. Lanes that name others go
+// on apart. Instruction::wrapped must be set, which tells it from a block's barrier.
+void converge(Warp& warp, const Instruction& instruction);
+// Takes the active lanes, if the source allows, out of the result in each lane that was to wait for them.
+void leave_convergence(Warp& warp, const Instruction& instruction);
+
+}  // namespace heddle

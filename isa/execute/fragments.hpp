@@ -1,0 +1,18 @@
+// How NVIDIA spreads matrices over a warp. Four lanes make a group, which holds one row of each tile of A, C and D, or
+// one column of B.
+#pragma once
+
+#include "isa/execute/matrix.hpp"
+#include "isa/program/opcode.hpp"
+
+namespace heddle {
+
+// `types` are those of D, A, B and C: "f32.f16.f16.f32".
+MatrixOperation operation_of(const DottedOpcode& opcode, u32 m, u32 n, u32 k, const std::string& types);
+// A holds half of its columns. One, two or all four lanes of each group, chosen by `selector`, say which.
+void make_sparse(MatrixOperation& operation, const MatrixOperation& halved, u32 selector);
+u8 passes_of(const MatrixOperation& operation);
+
+inline u32 per_register(const MatrixOperand& matrix) { return divide_up(32U, bits_of(matrix.type)); }
+
+}  // namespace heddle

@@ -1,0 +1,213 @@
+// Branches, calls, convergence barriers and the block's barriers.
+#include "isa/execute/control.hpp"
+
+#include "isa/execute/convergence.hpp"
+#include "isa/execute/cross_lane.hpp"
+#include "isa/execute/print.hpp"
+#include "isa/sass/statement.hpp"
+
+namespace heddle::sass {
+namespace {
+
+Operand optional_condition(Statement& statement) {
+  return statement.next_is_predicate() ? statement.predicate() : Operand::immediate(~Mask{0});
+}
+
+// Targets are offsets until the whole kernel has been decoded.
+void decode_branch(Statement& statement) {
+  Instruction* branch = nullptr;
+  if (const std::optional<u32> test = statement.take_any({"CONV", "DIV"})) {
+    const Operand members = statement.operands_left() > 1 ? statement.source() : Operand::immediate(~0U);
+    branch = &statement.issue(Unit::Branch, *test == 0 ? branch_on_divergence<false> : branch_on_divergence<true>, {},
+                              {members});
+  } else {
+    branch = &statement.issue(Unit::Branch, branch_stacked, {}, {optional_condition(statement)});
+  }
+  branch->target = statement.label();
+}
+
+// The sources are the first three arguments and then the function.
+void call_driver(Warp& warp, const Instruction& instruction) {
+  if (warp.active == 0) return;
+  const Address function = read_lane(warp, instruction.sources[3], lowest_bit(warp.active));
+  if (function != kPrintAddress && function != kAssertAddress)
+    fault(warp, instruction, lowest_bit(warp.active), "called a function that is not in the kernel's code");
+  (function == kPrintAddress ? print_lanes : fail_assertion)(warp, instruction);
+}
+
+// The caller itself puts where to return in a register.
+void decode_call(Statement& statement) {
+  statement.take_any({"NOINC", "NODEC"});
+  if (statement.base() == "CALL" && statement.take("ABS")) {
+    const auto argument = [&](const char* name, u8 words) { return statement.operand_of({name}, words, false); };
+    statement.issue(Unit::Control, call_driver, {argument("R4", 1)},
+                    {argument("R4", 2), argument("R6", 2), argument("R8", 1), statement.source(Format::U64)});
+    statement.op.drains = true;
+    return;
+  }
+  statement.take_one({"REL"});
+  if (statement.operands_left() == 1 || statement.next_is_predicate()) {
+    decode_branch(statement);
+  } else {
+    statement.issue(Unit::Branch, jump_lanes, {}, {statement.source(), Operand::immediate(statement.label())});
+  }
+}
+
+void decode_indexed_branch(Statement& statement) {
+  const Operand index = statement.source();
+  const u64 offset = statement.operands_left() != 0 ? statement.number() : 0;
+  statement.issue(Unit::Branch, jump_lanes, {},
+                  {index, Operand::immediate(statement.line.offset + kInstructionBytes + offset)});
+}
+
+void decode_program_counter(Statement& statement) {
+  const Operand result = statement.result(2);
+  statement.issue(Unit::Int, lanewise<copy<u64>>, {result},
+                  {Operand::immediate(statement.operands_left() != 0 ? statement.label() : statement.line.offset)});
+}
+
+void decode_exit(Statement& statement) {
+  if (statement.next_is_predicate()) {
+    const Operand both = statement.temporary_mask();
+    statement.emit(maskwise<copy<Mask>>, {both}, {statement.predicate()});  // It is clear where the guard is.
+    statement.guard = both;
+  }
+  statement.issue(Unit::Control, exit_lanes);
+}
+
+void decode_trap(Statement& statement) {
+  statement.take_one({"TRAP", "INT"});
+  if (statement.operands_left() != 0) statement.number();
+  statement.issue(Unit::Control, trap);
+}
+
+// Each lane keeps the mask that it saw, so that paths at different depths of a call cannot disturb one another.
+Operand take_convergence_barrier(Statement& statement) {
+  const Word word = statement.take_word();
+  if (!word.name.starts_with('B')) statement.refuse();
+  return statement.hidden_register(word.name);
+}
+
+void decode_begin_divergence(Statement& statement) {
+  statement.issue(Unit::Control, read_active_mask, {take_convergence_barrier(statement)});
+  statement.label();
+}
+
+void decode_converge(Statement& statement) {
+  statement.issue(Unit::Branch, converge, {}, {take_convergence_barrier(statement)}).wrapped = converge;
+}
+
+void decode_break(Statement& statement) {
+  const Operand condition = optional_condition(statement);
+  statement.issue(Unit::Control, leave_convergence, {take_convergence_barrier(statement)}, {condition});
+}
+
+void decode_move_barrier(Statement& statement) {
+  statement.take_one({"32"});
+  const Operand result =
+      statement.peek().name.starts_with('B') ? take_convergence_barrier(statement) : statement.result();
+  const Operand source =
+      statement.peek().name.starts_with('B') ? take_convergence_barrier(statement) : statement.source();
+  statement.issue(Unit::Special, lanewise<copy<u32>>, {result}, {source});
+  if (statement.take("CLEAR")) statement.emit(lanewise<copy<u32>>, {source}, {Operand{}});
+}
+
+// Hopper's collective sections let lanes at different places run one instruction together.
+void decode_warp_sync(Statement& statement) {
+  statement.take("EXCLUSIVE");
+  const Operand members = statement.take("ALL") ? Operand::immediate(~0U) : statement.source();
+  if (statement.take("COLLECTIVE")) {
+    statement.context.collective = statement.hidden_register("members");
+    statement.issue(Unit::Control, lanewise<copy<u32>>, {statement.context.collective}, {members});
+    statement.label();
+  } else {
+    statement.issue(Unit::Branch, converge, {}, {members}).wrapped = converge;
+  }
+}
+
+void decode_end_collective(Statement& statement) {
+  statement.context.collective = {};
+  statement.issue(Unit::Control, no_effect);
+}
+
+void decode_nothing(Statement& statement) {
+  const Operand& members = statement.context.collective;
+  if (members.is_register()) {
+    statement.issue(Unit::Control, with_members, {}, {members}).wrapped = no_effect;
+  } else {
+    statement.issue(Unit::Control, no_effect);
+  }
+}
+
+// The manual allows any length of sleep from zero.
+void decode_sleep(Statement& statement) { statement.issue(Unit::Control, no_effect, {}, {statement.source()}); }
+
+// Waiting for part of any other counter is left to the registers of the loads that it counts.
+void decode_wait(Statement& statement) {
+  statement.take_one({"LE"});
+  const std::string counter = statement.take_word().name;
+  const u64 allowed = statement.number();
+  if (counter.size() != 3 || !counter.starts_with("SB")) statement.refuse();
+  statement.issue(Unit::Control, no_effect);
+  if ((statement.context.copy_counters >> (counter[2] & 7) & 1) != 0) {
+    statement.op.wait_until[kCopyCounter] = allowed;
+  } else if (allowed == 0) {
+    statement.op.control.wait_mask = bit(counter[2] & 7);
+  }
+}
+
+void decode_barrier(Statement& statement) {
+  statement.take("DEFER_BLOCKING");
+  const u32 action = statement.take_one({"SYNC", "ARV", "RED"});
+  std::vector sources = {statement.source(), Operand{}};
+  if (statement.operands_left() != 0 && !statement.next_is_predicate()) sources[1] = statement.source();
+  // One register can hold both the barrier's number and the count of threads.
+  if (sources[0].is_register() && sources[1].is_register() && sources[0].index == sources[1].index) {
+    const std::vector parts = {statement.temporary(), statement.temporary()};
+    statement.emit(lanewise<bit_and<u32>>, {parts[0]}, {sources[0], Operand::immediate(15)});
+    statement.emit(lanewise<shift_right<u32>>, {parts[1]}, {sources[0], Operand::immediate(16)});
+    sources = parts;
+  }
+  std::vector<Operand> results;
+  if (action == 2) {
+    const u32 kind = statement.take_one({"POPC", "AND", "OR"});
+    results.push_back(kind == 0 ? statement.hidden_register("votes") : Operand::scalar(kBarrierVotes));
+    sources.insert(sources.end(), {statement.predicate(), Operand::immediate(kind)});
+  }
+  statement.issue(Unit::Control, action == 1 ? barrier_arrive : barrier_sync, results, sources);
+}
+
+void decode_barrier_result(Statement& statement) {
+  statement.take_one({"RESULT"});
+  statement.issue(Unit::Special, lanewise<copy<u32>>, {statement.result()}, {statement.hidden_register("votes")});
+  statement.emit(maskwise<copy<Mask>>, {statement.optional_predicate_result()}, {Operand::scalar(kBarrierVotes)});
+}
+
+}  // namespace
+
+void add_control_decoders(Decoders& decoders) {
+  decoders.insert({{"BRA", decode_branch},
+                   {"CALL", decode_call},
+                   {"RET", decode_call},
+                   {"BRX", decode_indexed_branch},
+                   {"BRXU", decode_indexed_branch},
+                   {"LEPC", decode_program_counter},
+                   {"EXIT", decode_exit},
+                   {"BPT", decode_trap},
+                   {"BSSY", decode_begin_divergence},
+                   {"BSYNC", decode_converge},
+                   {"BREAK", decode_break},
+                   {"BMOV", decode_move_barrier},
+                   {"WARPSYNC", decode_warp_sync},
+                   {"ENDCOLLECTIVE", decode_end_collective},
+                   {"NOP", decode_nothing},
+                   {"YIELD", decode_nothing},
+                   {"ERRBAR", decode_nothing},
+                   {"CGAERRBAR", decode_nothing},
+                   {"NANOSLEEP", decode_sleep},
+                   {"DEPBAR", decode_wait},
+                   {"BAR", decode_barrier},
+                   {"B2R", decode_barrier_result}});
+}
+
+}  // namespace heddle::sass

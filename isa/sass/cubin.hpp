@@ -1,0 +1,42 @@
+// What a cubin's ELF says: its variables, its constant banks, and each kernel's parameters and resources. NVIDIA does
+// not document the attributes; their numbers are those that nvdisasm prints.
+#pragma once
+
+#include <set>
+
+#include "isa/execute/device_memory.hpp"
+#include "isa/program/module.hpp"
+
+namespace heddle::sass {
+
+// These stand for the driver's functions in a pointer.
+constexpr Address kPrintAddress = 0x7f00'0000'0010;
+constexpr Address kAssertAddress = 0x7f00'0000'0020;
+
+struct Bank {
+  Address address = 0;
+  std::span<const std::byte> bytes{};
+};
+
+struct Entry {
+  std::string symbol;
+  std::vector<Parameter> parameters{};
+  u32 first_parameter = 0;  // In bank 0.
+  Resources resources{};
+  std::map<u32, Bank> banks{};
+  std::set<std::string> unsupported{};
+};
+
+class Cubin {
+ public:
+  // Puts the variables and the banks in memory.
+  Cubin(const std::string& content, const std::string& file_name, DeviceMemory& memory);
+
+  std::vector<Entry> entries;
+  std::map<std::string, Variable> variables;
+};
+
+// 80 for sm_80; zero if the content is no cubin.
+u32 version_of_cubin(const std::string& content);
+
+}  // namespace heddle::sass

@@ -1,0 +1,181 @@
+#include "isa/sass/front_end.hpp"
+
+#include <llvm/ADT/StringRef.h>
+
+#include "isa/execute/control.hpp"
+#include "isa/execute/convergence.hpp"
+#include "isa/execute/memory_ops.hpp"
+#include "isa/sass/statement.hpp"
+#include "isa/support/error.hpp"
+
+namespace heddle::sass {
+namespace {
+
+// Bits 105 to 121 of the 128.
+ControlBits control_bits(const Line& line) {
+  const auto field = [&](u32 first, u32 length) {
+    return static_cast<u8>(line.encoding[1] >> (first - 64) & low_bits(length));
+  };
+  return {true, field(105, 4), field(109, 1) == 0, field(110, 3), field(113, 3), field(116, 6)};
+}
+
+Statement decode_line(const Line& line, Context& context) {
+  static const Decoders kDecoders = [] {
+    Decoders decoders;
+    for (const auto add : {add_integer_decoders, add_logic_decoders, add_float_decoders, add_conversion_decoders,
+                           add_memory_decoders, add_control_decoders, add_lane_decoders, add_matrix_decoders})
+      add(decoders);
+    return decoders;
+  }();
+  llvm::StringRef guard;
+  llvm::StringRef rest = line.text;
+  if (rest.consume_front("@")) std::tie(guard, rest) = rest.split(' ');
+  const auto [opcode, operands] = rest.ltrim().split(' ');
+  Statement statement(opcode.str(), guard.str(), operands.str(), line, context);
+  statement.is_uniform = opcode.starts_with("U");
+  const auto decoder = kDecoders.find(statement.base().substr(statement.is_uniform ? 1 : 0));
+  if (decoder == kDecoders.end()) statement.refuse();
+  decoder->second(statement);
+  if (!statement.finished() || statement.operands_left() != 0) statement.refuse();
+  return statement;
+}
+
+// The reuse cache has a place for each operand position and bank, which any read through it replaces.
+class ReuseCache {
+ public:
+  void pass(Statement& statement) {
+    for (size_t port = 0; port < std::min(statement.ports.size(), kept_.size()); ++port) {
+      const auto& [operand, keeps] = statement.ports[port];
+      if (operand.kind != Operand::Kind::Vector) continue;
+      for (u32 index = operand.index; index < operand.index + operand.words; ++index) {
+        std::optional<Slot>& place = kept_[port][index % 2];
+        if (place == index) statement.op.reused.push_back(index);
+        place = keeps ? std::optional<Slot>(index) : std::nullopt;
+      }
+    }
+  }
+
+ private:
+  std::array<std::array<std::optional<Slot>, 2>, 3> kept_{};
+};
+
+// A stack that recursion or alloca moves has no size in the cubin.
+u32 extra_stack_bytes(const Listing& listing) {
+  constexpr u32 kStackBytes = 2048;
+  const auto moves_stack = [](const Line& line) {
+    const llvm::StringRef head = llvm::StringRef(line.text).split(',').first;
+    return head.ends_with(" R1") && !head.contains("ST");
+  };
+  return std::ranges::count_if(listing.lines, moves_stack) > 2 ? kStackBytes : 0;
+}
+
+// Turns offsets into places in the code, and finds the loops that may be waiting for another thread.
+void resolve_branches(Kernel& kernel) {
+  u32 last_poll = 0;
+  for (u32 at = 0; at < kernel.code.size(); ++at) {
+    Instruction& instruction = kernel.code[at];
+    if (instruction.handler == atomic || instruction.text.find("STRONG") != std::string::npos ||
+        instruction.text.ends_with("YIELD"))
+      last_poll = at + 1;
+    if (instruction.handler != branch_stacked && instruction.handler != branch_on_divergence<false> &&
+        instruction.handler != branch_on_divergence<true>)
+      continue;
+    instruction.target = kernel.index_at.at(instruction.target);
+    instruction.polls = instruction.target < last_poll;
+  }
+}
+
+class SassModule final : public Module {
+ public:
+  SassModule(const std::string& cubin, std::string listing, const std::string& file_name, const Target& target,
+             DeviceMemory& memory)
+      : cubin_(cubin, file_name, memory), text_(std::move(listing)), target_(target), memory_(memory) {
+    variables_ = cubin_.variables;
+  }
+
+  std::vector<std::string> kernel_symbols() const override {
+    std::vector<std::string> symbols;
+    std::ranges::transform(cubin_.entries, std::back_inserter(symbols), &Entry::symbol);
+    return symbols;
+  }
+
+ private:
+  const Entry& entry_of(const std::string& symbol) const {
+    return *std::ranges::find(cubin_.entries, symbol, &Entry::symbol);
+  }
+
+  Kernel declare(const std::string& symbol) const override {
+    // Hopper's cubins count the system's part of shared memory, which comes first.
+    constexpr u32 kSystemSharedBytes = 1024;
+    const Entry& entry = entry_of(symbol);
+    Kernel kernel;
+    kernel.isa = "sass";
+    kernel.parameters = entry.parameters;
+    for (const Parameter& parameter : entry.parameters)
+      kernel.argument_bytes = std::max(kernel.argument_bytes, round_up(parameter.offset + parameter.bytes, 8U));
+    kernel.resources = entry.resources;
+    kernel.shared_origin = target_.version >= 90 ? kSystemSharedBytes : 0;
+    kernel.resources.shared_bytes -= std::min(kernel.resources.shared_bytes, kernel.shared_origin);
+    kernel.cluster = {1, 1, 1};
+    return kernel;
+  }
+
+  void decode(Kernel& kernel) override {
+    const Entry& entry = entry_of(kernel.symbol);
+    const Listing listing = read_listing(text_, kernel.symbol);
+    Refusals refusals;
+    for (const std::string& what : entry.unsupported) refusals.add({what}, kernel.name);
+    if (listing.lines.empty()) refusals.add({"code that nvdisasm does not list"}, kernel.name);
+    kernel.resources.local_bytes = round_up(kernel.resources.local_bytes + extra_stack_bytes(listing), 16U);
+    kernel.vector_words = kernel.vector_slots = std::min(kernel.resources.vector_registers, 255U);
+    kernel.scalar_words = kScalarWords;
+    kernel.slots = kernel.vector_slots + kScalarWords;
+    Constants constants(entry, kernel);
+    Context context{target_, listing, constants, kernel};
+    for (const Line& line : listing.lines) {
+      if (line.text.ends_with("LDGDEPBAR")) context.copy_counters |= bit(control_bits(line).write_counter);
+    }
+    ReuseCache cache;
+    for (const Line& line : listing.lines) {
+      kernel.index_at[line.offset] = kernel.code.size();
+      try {
+        Statement statement = decode_line(line, context);
+        cache.pass(statement);
+        add_statement(statement, kernel);
+      } catch (const Unsupported& problem) {
+        refusals.add(problem, line.source.line != 0 ? describe(line.source) : fmt::format("{:#x}", line.offset));
+      }
+    }
+    refusals.throw_if_any(kernel.symbol);
+    kernel.code_bytes = listing.lines.size() * kInstructionBytes;
+    kernel.index_at[kernel.code_bytes] = kernel.code.size();
+    kernel.code.push_back({.handler = trap, .text = "the end of the code"});
+    resolve_branches(kernel);
+    kernel.code_address = memory_.allocate("the kernel's code", kernel.code_bytes);
+  }
+
+  static void add_statement(Statement& statement, Kernel& kernel) {
+    TimingOp& op = statement.op;
+    const u8 also_waits = op.control.wait_mask;
+    op.control = control_bits(statement.line);
+    op.control.wait_mask |= also_waits;
+    if ((op.control.wait_mask & statement.context.copy_counters) != 0) op.wait_until[kCopyCounter] = 0;
+    op.code_offset = statement.line.offset;
+    kernel.add_op(statement.emitted.at(statement.issued), std::move(op));
+    std::ranges::move(statement.emitted, std::back_inserter(kernel.code));
+  }
+
+  Cubin cubin_;
+  std::string text_;
+  const Target& target_;
+  DeviceMemory& memory_;
+};
+
+}  // namespace
+
+std::unique_ptr<Module> load(const std::string& cubin, std::string listing, const std::string& file_name,
+                             const Target& target, DeviceMemory& memory) {
+  return std::make_unique<SassModule>(cubin, std::move(listing), file_name, target, memory);
+}
+
+}  // namespace heddle::sass

@@ -1,0 +1,111 @@
+// Special registers, shuffles, votes and reductions.
+#include "isa/execute/control.hpp"
+#include "isa/execute/cross_lane.hpp"
+#include "isa/sass/statement.hpp"
+#include "isa/semantics/atomic.hpp"
+
+namespace heddle::sass {
+namespace {
+
+void decode_special(Statement& statement) {
+  static const std::map<std::string, Special> kSpecials = {
+      {"SR_TID", Special::ThreadX},       {"SR_CTAID", Special::BlockX},
+      {"SR_LANEID", Special::Lane},       {"SR_EQMASK", Special::LaneBit},
+      {"SR_LTMASK", Special::LanesBelow}, {"SR_LEMASK", Special::LanesUpTo},
+      {"SR_GTMASK", Special::LanesAbove}, {"SR_GEMASK", Special::LanesFrom},
+      {"SR_CLOCKLO", Special::Clock},     {"SR_GLOBALTIMERLO", Special::Nanoseconds},
+      {"SR_VIRTUALSMID", Special::Core},  {"SR_CgaCtaId", Special::Zero},
+      {"SR_SWINHI", Special::Zero},       {"SRZ", Special::Zero}};
+  const bool is_quick = statement.base() == "CS2R";
+  const Operand result = statement.result(is_quick && !statement.take("32") ? 2 : 1);
+  Word word = statement.take_word();
+  const auto found = kSpecials.find(word.name);
+  const bool has_axes = word.name == "SR_TID" || word.name == "SR_CTAID";
+  if (found == kSpecials.end() || word.suffixes.size() != (has_axes ? 1 : 0))
+    throw Unsupported{"the special register " + word.name};
+  const Special which = along(found->second, has_axes ? (word.suffixes[0][0] - 'X') % 3U : 0);
+  statement.issue(is_quick ? Unit::Int : Unit::Special, read_special, {result},
+                  {Operand::immediate(static_cast<u64>(which)),
+                   Operand::immediate(word.name == "SR_SWINHI" ? kSharedWindow >> 32 : 0)});
+}
+
+// Outside a collective section, the code has already brought the lanes together.
+Instruction& issue_among_lanes(Statement& statement, Unit unit, Handler handler, std::vector<Operand> results,
+                               std::vector<Operand> sources) {
+  const Operand& members = statement.context.collective;
+  sources.push_back(members.is_register() ? members : Operand::immediate(~0U));
+  Instruction& instruction =
+      statement.issue(unit, members.is_register() ? with_members : handler, std::move(results), std::move(sources));
+  instruction.wrapped = handler;
+  return instruction;
+}
+
+void decode_shuffle(Statement& statement) {
+  constexpr std::array<Handler, 4> kModes = {shuffle<Shuffle::Index>, shuffle<Shuffle::Up>, shuffle<Shuffle::Down>,
+                                             shuffle<Shuffle::Butterfly>};
+  const Handler handler = kModes.at(statement.take_one({"IDX", "UP", "DOWN", "BFLY"}));
+  const Operand in_range = statement.predicate_result();
+  const Operand result = statement.result();
+  issue_among_lanes(statement, Unit::Shared, handler, {result, in_range},
+                    {statement.source(), statement.source(), statement.source()});
+}
+
+void decode_vote(Statement& statement) {
+  constexpr std::array<Handler, 3> kModes = {vote<Vote::All>, vote<Vote::Any>, vote<Vote::Uniform>};
+  const Handler handler = kModes.at(statement.take_one({"ALL", "ANY", "EQ"}));
+  statement.is_uniform = statement.base() == "VOTEU";
+  const Operand ballot = statement.next_is_predicate() ? Operand{} : statement.result();
+  const Operand verdict = statement.predicate_result();
+  const Operand truth = statement.predicate();
+  if (ballot.is_register()) issue_among_lanes(statement, Unit::Int, vote<Vote::Ballot>, {ballot}, {truth});
+  if (verdict.is_register() || !ballot.is_register())
+    issue_among_lanes(statement, Unit::Int, handler, {verdict}, {truth});
+}
+
+void decode_match(Statement& statement) {
+  const bool all = statement.take_one({"ANY", "ALL"}) == 1;
+  const Operand unanimous = statement.optional_predicate_result();
+  const Operand result = statement.result();
+  issue_among_lanes(statement, Unit::Special, all ? match_lanes<true> : match_lanes<false>, {result, unanimous},
+                    {statement.source(statement.take("U64") ? Format::U64 : Format::B32)});
+}
+
+void decode_reduce(Statement& statement) {
+  const bool is_signed = statement.take("S32");
+  const std::array operations = {combine_with<bit_and<u32>>,
+                                 combine_with<bit_or<u32>>,
+                                 combine_with<bit_xor<u32>>,
+                                 combine_with<add<u32>>,
+                                 is_signed ? combine_with<minimum<i32>> : combine_with<minimum<u32>>,
+                                 is_signed ? combine_with<maximum<i32>> : combine_with<maximum<u32>>};
+  const Operand result = statement.result();
+  const Operand each = statement.temporary();
+  issue_among_lanes(statement, Unit::Special, reduce_lanes, {each}, {statement.source()}).memory.combine =
+      operations.at(statement.take_any({"AND", "OR", "XOR", "SUM", "MIN", "MAX"}).value_or(0));
+  statement.emit(lanewise<copy<u32>>, {result}, {each});
+}
+
+void decode_elect(Statement& statement) {
+  const Operand elected = statement.predicate_result();
+  const Operand leader = statement.result();
+  if (!is_constant(statement.predicate(), ~0U)) statement.refuse();
+  const Operand each = statement.temporary();
+  issue_among_lanes(statement, Unit::Special, elect_lane, {each, elected}, {});
+  statement.emit(lanewise<copy<u32>>, {leader}, {each});
+}
+
+}  // namespace
+
+void add_lane_decoders(Decoders& decoders) {
+  decoders.insert({{"S2R", decode_special},
+                   {"S2UR", decode_special},
+                   {"CS2R", decode_special},
+                   {"SHFL", decode_shuffle},
+                   {"VOTE", decode_vote},
+                   {"VOTEU", decode_vote},
+                   {"MATCH", decode_match},
+                   {"REDUX", decode_reduce},
+                   {"ELECT", decode_elect}});
+}
+
+}  // namespace heddle::sass

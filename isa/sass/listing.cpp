@@ -1,0 +1,36 @@
+#include "isa/sass/listing.hpp"
+
+#include <llvm/ADT/StringRef.h>
+
+#include "isa/support/text.hpp"
+
+namespace heddle::sass {
+
+Listing read_listing(std::string_view text, const std::string& symbol) {
+  llvm::StringRef rest = llvm::StringRef(text).split("\t.text." + symbol + ",").second.split("\t.section\t").first;
+  Listing listing;
+  SourceLine source;
+  const auto encoding = [](llvm::StringRef line) {
+    return parse_integer(line.rsplit("/* ").second.split(' ').first).value_or(0);
+  };
+  while (!rest.empty()) {
+    llvm::StringRef line;
+    std::tie(line, rest) = rest.split('\n');
+    line = line.trim();
+    const auto offset = static_cast<u32>(listing.lines.size() * kInstructionBytes);
+    if (line.consume_front("//## File \"")) {
+      const auto [file, number] = line.rsplit("\", line ");
+      source = {file.str(), static_cast<u32>(parse_integer(number.split(' ').first).value_or(0))};
+    } else if (line.starts_with("/* 0x") && !listing.lines.empty()) {
+      listing.lines.back().encoding[1] = encoding(line);
+    } else if (line.starts_with("/*")) {
+      const llvm::StringRef instruction = line.split("*/").second.split(';').first.split("(*").first.trim();
+      listing.lines.push_back({offset, instruction.str(), {encoding(line), 0}, source});
+    } else if (line.ends_with(":")) {
+      listing.labels[line.drop_back().str()] = offset;
+    }
+  }
+  return listing;
+}
+
+}  // namespace heddle::sass

@@ -1,0 +1,60 @@
+// NVIDIA's atomic operations, by their names in PTX.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "isa/semantics/atomic.hpp"
+#include "isa/semantics/bits.hpp"
+
+namespace heddle {
+
+using Combine = u64 (*)(u64 old, u64 value, u64 expected);
+
+inline const std::map<std::string, Combine>& nvidia_atomics() {
+  static const std::map<std::string, Combine> kOperations = {
+      {"add.u32", combine_with<add<u32>>},
+      {"add.s32", combine_with<add<u32>>},
+      {"add.u64", combine_with<add<u64>>},
+      {"add.f32", combine_with<add_flushing>},
+      {"add.f64", combine_with<add<f64>>},
+      {"min.u32", combine_with<minimum<u32>>},
+      {"min.s32", combine_with<minimum<i32>>},
+      {"min.u64", combine_with<minimum<u64>>},
+      {"min.s64", combine_with<minimum<i64>>},
+      {"max.u32", combine_with<maximum<u32>>},
+      {"max.s32", combine_with<maximum<i32>>},
+      {"max.u64", combine_with<maximum<u64>>},
+      {"max.s64", combine_with<maximum<i64>>},
+      {"and.b32", combine_with<bit_and<u32>>},
+      {"and.b64", combine_with<bit_and<u64>>},
+      {"or.b32", combine_with<bit_or<u32>>},
+      {"or.b64", combine_with<bit_or<u64>>},
+      {"xor.b32", combine_with<bit_xor<u32>>},
+      {"xor.b64", combine_with<bit_xor<u64>>},
+      {"exch.b32", combine_with<exchange<u32>>},
+      {"exch.b64", combine_with<exchange<u64>>},
+      {"inc.u32", combine_with<increment_wrapping<u32>>},
+      {"dec.u32", combine_with<decrement_wrapping<u32>>},
+      {"add.f16", combine_with<in_doubles<add<f64>, f16, f16, f16>>},
+      {"add.f16x2", add_pairs<f16>},
+      {"add.bf16", combine_with<in_doubles<add<f64>, bf16, bf16, bf16>>},
+      {"add.bf16x2", add_pairs<bf16>},
+      {"min.f16", combine_with<in_doubles<float_minimum<f64>, f16, f16, f16>>},
+      {"max.f16", combine_with<in_doubles<float_maximum<f64>, f16, f16, f16>>},
+      {"min.bf16", combine_with<in_doubles<float_minimum<f64>, bf16, bf16, bf16>>},
+      {"max.bf16", combine_with<in_doubles<float_maximum<f64>, bf16, bf16, bf16>>},
+      {"cas.b16", compare_and_swap},
+      {"cas.b32", compare_and_swap},
+      {"cas.b64", compare_and_swap}};
+  return kOperations;
+}
+
+// Logic takes any type of its width. Null if there is no such operation.
+inline Combine nvidia_reduction(const std::string& operation, const std::string& type) {
+  const bool is_logic = operation == "and" || operation == "or" || operation == "xor";
+  const auto found = nvidia_atomics().find(operation + "." + (is_logic && !type.empty() ? "b" + type.substr(1) : type));
+  return found != nvidia_atomics().end() ? found->second : nullptr;
+}
+
+}  // namespace heddle
