@@ -14,6 +14,13 @@ set_source_files_properties(support/fixtures.cpp PROPERTIES COMPILE_DEFINITIONS
 add_dependencies(heddle_tests heddle mock_driver)
 catch_discover_tests(heddle_tests PROPERTIES ENVIRONMENT HEDDLE_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache TIMEOUT 600)
 
+foreach(gpu a100 h100)
+  add_test(NAME "Instruction forms give the same from SASS as from PTX on ${gpu}"
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/hardware/compare.py $<TARGET_FILE:heddle> ${gpu})
+  set_tests_properties("Instruction forms give the same from SASS as from PTX on ${gpu}"
+    PROPERTIES ENVIRONMENT HEDDLE_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
+endforeach()
+
 add_test(NAME "Random kernels agree with the host on each instruction set"
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/random/compare.py $<TARGET_FILE:heddle> 0 25)
 set_tests_properties("Random kernels agree with the host on each instruction set"

@@ -1,8 +1,6 @@
 // Lane functions and rows that AMD has for several types.
 #pragma once
 
-#include <numbers>
-
 #include "isa/amdgcn/decode.hpp"
 #include "isa/semantics/compare.hpp"
 
@@ -20,14 +18,6 @@ T mantissa_of(T a) {
 }
 
 template <class T> i32 exponent_of(T a) { return std::isfinite(a) && a != 0 ? std::ilogb(a) + 1 : 0; }
-
-// These take their angle in turns.
-inline f32 sine_of_turns(f32 a) {
-  return static_cast<f32>(std::sin(2 * std::numbers::pi * std::remainder(f64{a}, 1.0)));
-}
-inline f32 cosine_of_turns(f32 a) {
-  return static_cast<f32>(std::cos(2 * std::numbers::pi * std::remainder(f64{a}, 1.0)));
-}
 
 // The last step of a division, which settles its sign and special cases.
 template <class T>

@@ -41,7 +41,7 @@ void switch_path(Warp& warp);
 inline void step(Warp& warp) {
   const Instruction& instruction = warp.code[warp.pc++];
   warp.rank = instruction.next_rank;
-  warp.active = warp.exec();
+  warp.active = warp.exec() & warp.all_lanes();
   if (instruction.guard.kind != Operand::Kind::None) warp.active &= read_mask(warp, instruction.guard);
   if (instruction.rounding == Rounding::Nearest) [[likely]] {
     instruction.handler(warp, instruction);

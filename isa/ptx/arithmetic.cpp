@@ -36,6 +36,7 @@ bool decode_arithmetic(Builder& builder, Opcode& opcode) {
   // "add.cc" is "addc" with no carry coming in.
   std::string key = opcode.rest();
   if (writes_carry && !reads_carry) key.insert(opcode.base().size(), "c");
+  if (flush && key == "rsqrt.approx.f64") key = "rsqrt.approx.ftz.f64";
   const auto found = kTable.find(key);
   if (found == kTable.end() || (rounding && !found->second.rounds)) return false;
   opcode.take_rest();
@@ -56,8 +57,11 @@ bool decode_arithmetic(Builder& builder, Opcode& opcode) {
   results[0].modifiers.saturate = saturate;
   results[0].modifiers.rectify = rectify;
   if (has_carry) {
-    sources.push_back(reads_carry ? builder.carry() : Operand{});
-    results.push_back(writes_carry ? builder.carry() : Operand{});
+    // The flag is clear where a subtraction borrows.
+    Operand carry = builder.carry();
+    carry.modifiers.negate = opcode.base().starts_with("sub");
+    sources.push_back(reads_carry ? carry : Operand{});
+    results.push_back(writes_carry ? carry : Operand{});
   }
   Step& step = builder.emit(semantics, results, sources, row.cost, rounding || saturate ? Role::Other : row.role);
   step.instruction.rounding = static_cast<Rounding>(rounding.value_or(0));

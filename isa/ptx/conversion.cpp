@@ -131,11 +131,13 @@ void convert_to_short(Builder& builder, Opcode& opcode, Type to, Type from, Oper
   if (from.kind != 'f' || !rounding) {
     const Type exact = from.kind == 'f' ? from : Type{'f', 64};
     const Operand between = builder.temporary(exact);
-    convert_floats(builder, opcode, exact, from, between, sources[0]).role = Role::Copy;
+    Step& widening = convert_floats(builder, opcode, exact, from, between, sources[0]);
+    widening.role = Role::Copy;
+    if (rounding) widening.instruction.rounding = static_cast<Rounding>(*rounding);
     sources[0] = between;
     from = exact;
   }
-  const bool flush = opcode.take("ftz");
+  const bool flush = opcode.take("ftz") && to.kind == 'h';  // NVIDIA's assembler drops it for f16.
   for (Operand& source : sources) source.modifiers.flush = flush;
   const Semantics semantics =
       to.kind == 'h' ? narrowing<bf16>(to.is_pair, from.bits == 64) : narrowing<f16>(to.is_pair, from.bits == 64);

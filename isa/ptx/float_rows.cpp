@@ -12,6 +12,19 @@ f64 on_high_word(f64 a) {
   return high_word(kFunction(high_word(a)));
 }
 
+// These two lose what the machine code loses. It rounds the turns toward zero.
+template <auto kFunction>
+f32 of_radians(f32 angle) {
+  const f64 turns = f64{angle} * static_cast<f32>(std::numbers::inv_pi / 2);
+  return flush_subnormal(
+      kFunction(flush_subnormal(static_cast<f32>(std::bit_cast<f64>(std::bit_cast<u64>(turns) & ~low_bits(29))))));
+}
+
+f32 divide_roughly(f32 a, f32 b) {
+  const f32 scale = std::fabs(b) < std::numeric_limits<f32>::min() ? 0x1p24F : 1;
+  return a * scale * flush_subnormal(1 / (b * scale));
+}
+
 template <class T>
 void add_rows_of(ArithmeticTable& table, Unit unit) {
   constexpr bool kDouble = sizeof(T) == 8;
@@ -65,14 +78,15 @@ void add_float_rows(ArithmeticTable& table) {
           {"ex2.approx", {lanewise<power_of_two>, lookup}},
           {"lg2.approx", {lanewise<log_base_two>, lookup}},
           {"tanh.approx", {lanewise<hyperbolic_tangent>, lookup}},
-          {"sin.approx", {lanewise<sine>, scaled_lookup}},
-          {"cos.approx", {lanewise<cosine>, scaled_lookup}},
-          {"div.approx", {lanewise<divide<f32>>, chain({{Unit::Transcendental, 1}, {Unit::Fp32, 1}})}},
+          {"sin.approx", {lanewise<of_radians<sine_of_turns>>, scaled_lookup}},
+          {"cos.approx", {lanewise<of_radians<cosine_of_turns>>, scaled_lookup}},
+          {"div.approx", {lanewise<divide_roughly>, chain({{Unit::Transcendental, 1}, {Unit::Fp32, 1}})}},
           {"div.full", {lanewise<divide<f32>>, chain({{Unit::Fp32, 2}, {Unit::Transcendental, 1}, {Unit::Fp32, 2}})}},
       });
   add_rows(table, "f64",
            {
                {"rcp.approx", {lanewise<on_high_word<reciprocal<f64>>>, lookup}},
+               {"rsqrt.approx.ftz", {lanewise<on_high_word<reciprocal_root<f64>>>, lookup}},
                {"rsqrt.approx", {lanewise<reciprocal_root<f64>>, chain({{Unit::Transcendental, 1}, {Unit::Fp64, 4}})}},
            });
 }

@@ -41,7 +41,6 @@ Operand Constants::add(const std::string& key, const std::vector<HiddenArgument>
 }
 
 Operand Constants::operand(u64 bank, u64 offset, u8 words) {
-  constexpr u64 kUserBank = 3;
   const std::string key = fmt::format("{} {} {}", bank, offset, words);
   if (bank == 0 && offset - entry_.first_parameter < parameter_bytes_)
     return {

@@ -8,6 +8,8 @@ namespace heddle::sass {
 
 class Constants {
  public:
+  static constexpr u32 kUserBank = 3;
+
   // What can change between launches becomes a hidden argument of the kernel.
   Constants(const Entry& entry, Kernel& kernel)
       : entry_(entry), kernel_(kernel), parameter_bytes_(kernel.argument_bytes) {}
@@ -15,6 +17,7 @@ class Constants {
   Operand operand(u64 bank, u64 offset, u8 words);
   // The address of a bank, for a load with an index.
   Operand base(u64 bank);
+  Operand user_bank() { return entry_.banks.contains(kUserBank) ? base(kUserBank) : Operand{}; }
 
  private:
   const Bank& bank_numbered(u64 bank) const;

@@ -1,5 +1,4 @@
 // Arithmetic on floats, doubles and pairs of halves.
-#include <numbers>
 
 #include "isa/sass/statement.hpp"
 #include "isa/semantics/nvidia.hpp"
@@ -159,10 +158,6 @@ void decode_compare_pairs(Statement& statement) {
   statement.emit(lanewise<mark_halves>, {word},
                  {Operand::immediate(statement.take("BF") ? ones : ~0U), truths[0], truths[1]});
 }
-
-// Angles are in turns.
-f32 sine_of_turns(f32 a) { return static_cast<f32>(std::sin(2 * std::numbers::pi * std::remainder(f64{a}, 1))); }
-f32 cosine_of_turns(f32 a) { return static_cast<f32>(std::cos(2 * std::numbers::pi * std::remainder(f64{a}, 1))); }
 
 template <auto kFunction>
 f32 on_high_word(f32 word) {

@@ -85,6 +85,16 @@ void decode_reduce(Statement& statement) {
   statement.emit(lanewise<copy<u32>>, {result}, {each});
 }
 
+// A predicate says whether the lanes disagree.
+void decode_to_uniform(Statement& statement) {
+  Operand differ = statement.optional_predicate_result();
+  const Operand result = statement.result();
+  const Operand value = statement.source();
+  statement.issue(Unit::Special, lanewise<copy<u32>>, {result}, {value});
+  differ.modifiers.negate = true;
+  if (differ.is_register()) statement.emit(match_lanes<true>, {{}, differ}, {value, Operand::immediate(~0U)});
+}
+
 void decode_elect(Statement& statement) {
   const Operand elected = statement.predicate_result();
   const Operand leader = statement.result();
@@ -105,6 +115,7 @@ void add_lane_decoders(Decoders& decoders) {
                    {"VOTEU", decode_vote},
                    {"MATCH", decode_match},
                    {"REDUX", decode_reduce},
+                   {"R2UR", decode_to_uniform},
                    {"ELECT", decode_elect}});
 }
 

@@ -164,7 +164,6 @@ void decode_restore_predicates(Statement& statement) {
 
 void add_logic_decoders(Decoders& decoders) {
   decoders.insert({{"MOV", decode_simple<Unit::Int, copy<u32>>},
-                   {"R2UR", decode_simple<Unit::Special, copy<u32>>},
                    {"SEL", decode_simple<Unit::Int, choose<u32>>},
                    {"POPC", decode_simple<Unit::Convert, count_ones<u32>>},
                    {"BREV", decode_simple<Unit::Convert, reverse_bits<u32>>},

@@ -46,11 +46,29 @@ void decode_store(Statement& statement) {
   statement.issue(unit_of(kSpace), store, {}, sources).memory = place.mode;
 }
 
+// A pointer to constants has 32 bits: a bank's number and an offset in it. Where the driver would have given an
+// argument a bank, it is here the low word of that argument. The first source is the address of the user's bank.
+Mask locate_linear(const Warp& warp, const Instruction& instruction, Address* addresses) {
+  const Launch& launch = *warp.block->launch;
+  for (const u32 lane : Bits{warp.active}) {
+    const u32 pointer = read_lane(warp, instruction.sources[1], lane) + instruction.memory.offset;
+    u32 nearest = pointer - (Constants::kUserBank << 16);
+    addresses[lane] = instruction.sources[0].value + nearest;
+    for (const u32 offset : launch.pointer_offsets) {
+      const Address argument = read_uniform(warp, {.kind = Operand::Kind::Argument, .words = 2, .index = offset});
+      if (const u32 distance = pointer - argument; distance < nearest)
+        addresses[lane] = argument + (nearest = distance);
+    }
+  }
+  return warp.active;
+}
+
 void decode_load_constant(Statement& statement) {
   MemoryMode size = take_size(statement);
   if (size.elements > 2) statement.refuse();
   const Operand result = statement.result(size.elements);
-  if (statement.peek().name.find('R') == std::string::npos) {
+  const std::string& name = statement.peek().name;
+  if (name.find('R') == std::string::npos || name.ends_with("[RZ]")) {
     Operand value = statement.source(size.elements == 2 ? Format::U64 : Format::B32);
     if (size.element_bytes < 4)
       value.modifiers = {.select = size.element_bytes == 1 ? Select::Byte0 : Select::Half0,
@@ -60,7 +78,11 @@ void decode_load_constant(Statement& statement) {
   }
   size.element_bytes = size.bytes();
   size.elements = 1;
-  const Place place = take_place(statement, Space::Constant, size);
+  Place place = take_place(statement, Space::Constant, size);
+  if (statement.take("IL")) {
+    place.base = statement.context.constants.user_bank();
+    place.mode.locate = locate_linear;
+  }
   statement.issue(Unit::Constant, load, {result}, {place.base, place.extra}).memory = place.mode;
 }
 
@@ -89,7 +111,7 @@ void decode_atomic(Statement& statement) {
   const u8 words = name.ends_with("64") ? 2 : 1;
   // A generic atomic says whether it was able to, so that shared memory can be tried another way.
   const Operand able = statement.optional_predicate_result();
-  const Operand result = statement.base().starts_with("RED") ? Operand{} : statement.result(tells_success ? 1 : words);
+  const Operand result = statement.base().starts_with("RED") ? Operand{} : statement.result(words);
   const Place place =
       take_place(statement, kSpace, {.element_bytes = static_cast<u8>(4 * words), .combine = operation->second});
   const Format format = words == 2 ? Format::U64 : Format::B32;
@@ -100,7 +122,7 @@ void decode_atomic(Statement& statement) {
   statement.issue(unit_of(kSpace), atomic, results, sources).memory = place.mode;
   if (able.is_register()) statement.emit(maskwise<copy<Mask>>, {able}, {Operand::immediate(~Mask{0})});
   if (tells_success && result.is_register())
-    statement.emit(lanewise<in_doubles<equal<u64>, u32, u64, u64>>, {result}, {results[0], sources.back()});
+    statement.emit(lanewise<in_doubles<equal<u64>, u64, u64, u64>>, {result}, {results[0], sources.back()});
 }
 
 // With ZFILL, the low bits of the address count the bytes at the end that are not read.

@@ -93,7 +93,8 @@ Operand Statement::operand_of(const Word& word, u8 words, bool is_written) {
   } else if (is_written) {
     refuse();
   } else if (word.name.starts_with("c[")) {
-    const std::vector<std::string> parts = split(word.name.substr(2), ']');
+    std::vector<std::string> parts = split(word.name.substr(2), ']');
+    if (parts.size() == 2 && parts[1].ends_with("RZ")) parts[1] = "[0";
     const std::optional<u64> offset = parts.size() == 2 ? parse_integer(trim(parts[1].substr(1))) : std::nullopt;
     if (!offset) refuse();
     return context.constants.operand(parse_integer(parts[0]).value_or(~0U), *offset, words);

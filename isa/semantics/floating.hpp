@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 #include "isa/semantics/integer.hpp"
 
@@ -33,9 +34,15 @@ template <class T> T with_sign_of(T sign, T a) { return std::copysign(a, sign); 
 
 inline f32 power_of_two(f32 a) { return std::exp2(a); }
 inline f32 log_base_two(f32 a) { return std::log2(a); }
-inline f32 sine(f32 radians) { return std::sin(radians); }
-inline f32 cosine(f32 radians) { return std::cos(radians); }
 inline f32 hyperbolic_tangent(f32 a) { return std::tanh(a); }
+
+// These take their angle in turns.
+inline f32 sine_of_turns(f32 a) {
+  return static_cast<f32>(std::sin(2 * std::numbers::pi * std::remainder(f64{a}, 1.0)));
+}
+inline f32 cosine_of_turns(f32 a) {
+  return static_cast<f32>(std::cos(2 * std::numbers::pi * std::remainder(f64{a}, 1.0)));
+}
 
 // A NaN loses to a number, and -0 is less than +0.
 template <class T>

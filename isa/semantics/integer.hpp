@@ -69,7 +69,7 @@ T quotient(T a, T b) {
   if (b == 0) return static_cast<T>(-1);
   return std::is_signed_v<T> && b == static_cast<T>(-1) ? negate(a) : a / b;
 }
-template <class T> T modulo(T a, T b) { return subtract(a, multiply(quotient(a, b), b)); }
+template <class T> T modulo(T a, T b) { return b == 0 ? static_cast<T>(-1) : subtract(a, multiply(quotient(a, b), b)); }
 
 template <class T>
 T saturate(i64 a) {

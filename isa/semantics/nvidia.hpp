@@ -63,7 +63,7 @@ constexpr std::array<u32, 3> kLargestNarrow = {0x477fe000, 0x7f7f0000, 0x7f7fe00
 inline f32 limit_size(f32 a, f32 largest) { return std::fabs(a) > largest ? std::copysign(largest, a) : a; }
 
 // To ten bits of mantissa: with ties away from zero, or else in this way.
-inline u32 round_to_tf32(f32 a) { return std::isnan(a) ? 0x7fffe000 : (std::bit_cast<u32>(a) + 0x1000) & ~0x1fffU; }
+inline u32 round_to_tf32(f32 a) { return (std::bit_cast<u32>(a) + (std::isfinite(a) ? 0x1000 : 0)) & ~0x1fffU; }
 inline u32 narrow_to_tf32(f32 a, bool truncates) {
   const u32 bits = std::bit_cast<u32>(a);
   return std::isnan(a) ? 0x7fffe000 : (bits + (truncates ? 0 : 0xfff + (bits >> 13 & 1))) & ~0x1fffU;

@@ -27,8 +27,8 @@ std::string run(const std::vector<std::string>& arguments, const fs::path& sourc
   const auto [status, output] = run_program(arguments);
   if (status == 0) return output;
   // Lines that only say that the wrapper included the source would not help.
-  const std::string complaint =
-      std::regex_replace(output, std::regex(R"(.*(included from|compilation of) .*/wrapper\.cu.*\n)"), "");
+  const std::string complaint = std::regex_replace(
+      output, std::regex(R"(.*(included from|compilation of) .*/wrapper\.cu.*\n|\S*/wrapper\.cu, )"), "");
   throw InputError("{} could not {} {}:\n{}", fs::path(arguments[0]).filename().string(),
                    arguments[0].ends_with("nvdisasm") ? "read" : "compile", source.string(), trim(complaint));
 }

@@ -30,6 +30,12 @@ Arguments link_bitcode(const fs::path& library) {
   return {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", library};
 }
 
+// ptxas reads neither LLVM's full line tables nor its way of naming a file's folder.
+Arguments line_arguments(const Target& target) {
+  return target.is_nvidia() ? Arguments{"-gline-directives-only", "-fno-dwarf-directory-asm"}
+                            : Arguments{"-gline-tables-only"};
+}
+
 // Each library may use those after it.
 Arguments amd_arguments(Arguments libraries, const Target& target, const CompileOptions& options, u32 object_version) {
   // Debian's libraries are older than the newest chips, which they serve as the one before.
@@ -58,9 +64,9 @@ std::string ptx_feature(const Target& target) { return target.version >= 90 ? "+
 
 Arguments clang_arguments(const Target& target, const CompileOptions& options) {
   const fs::path prelude = fs::canonical(data_directory() / "prelude");
-  Arguments arguments = {find_clang(),         "-std=c++17", "-O3",       "-gline-tables-only",
-                         "--cuda-device-only", "-nogpuinc",  "-nogpulib", "-w"};
+  Arguments arguments = {find_clang(), "-std=c++17", "-O3", "--cuda-device-only", "-nogpuinc", "-nogpulib", "-w"};
   append(arguments, {"-I", prelude / "clang", "-I", prelude / "hip", "-include", "cuda_runtime.h"});
+  append(arguments, line_arguments(target));
   // Left to itself, the back end would also fuse the maths library's carefully split products.
   arguments.emplace_back(options.fast_math ? "-ffast-math" : "-ffp-contract=fast-honor-pragmas");
   if (target.is_nvidia()) {
@@ -79,11 +85,16 @@ Arguments clang_arguments(const Target& target, const CompileOptions& options) {
 }
 
 Arguments opencl_arguments(const Target& target, const CompileOptions& options) {
-  Arguments arguments = {find_clang(), "-x",
-                         "cl",         "-cl-std=CL1.2",
-                         "-O3",        "-gline-tables-only",
-                         "-nogpulib",  "-w",
-                         "-include",   fs::canonical(data_directory() / "prelude" / "opencl.h")};
+  Arguments arguments = {find_clang(),
+                         "-x",
+                         "cl",
+                         "-cl-std=CL1.2",
+                         "-O3",
+                         "-nogpulib",
+                         "-w",
+                         "-include",
+                         fs::canonical(data_directory() / "prelude" / "opencl.h")};
+  append(arguments, line_arguments(target));
   if (options.fast_math) arguments.emplace_back("-cl-fast-relaxed-math");
   if (target.is_nvidia()) {
     append(arguments, {"-target", "nvptx64-nvidia-nvcl", "-march=" + compiled_target(target), "-Xclang",

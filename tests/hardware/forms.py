@@ -121,7 +121,7 @@ mad.wide.u32 own_input, thread, 8, input; mad.wide.u32 global_cell, thread, 16, 
 def write_launch(folder, group, forms):
     """Returns the launch file. Its `outputs` are saved beside it, each form's after the last's."""
     inputs, launches, size = Inputs(), [], 0
-    text = f".version 8.7\n.target {forms[0].target}\n.address_size 64\n"
+    text = f".version 8.7\n.target {max(form.target for form in forms)}\n.address_size 64\n"
     for index, form in enumerate(forms):
         text += kernel(f"form{index}", form, inputs)
         arguments = f"[inputs, {{buffer: outputs, offset: {size}}}, cells]"

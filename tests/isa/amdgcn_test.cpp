@@ -1,4 +1,5 @@
-// Single instructions, of gfx908 unless a test says otherwise. The expected values are worked out from AMD's instruction set manual.
+// Single instructions, of gfx908 unless a test says otherwise. The expected values are worked out from AMD's
+// instruction set manual.
 #include "tests/support/fixtures.hpp"
 
 namespace heddle::test {
@@ -18,10 +19,12 @@ void check_cases(const std::vector<Case>& cases, const std::string& gpu = "mi100
     std::ranges::replace(body, ';', '\n');
     code += fmt::format(
         "v_mov_b32 v1, 0\nv_mov_b32 v2, 0x8899aabb\nv_mov_b32 v3, 0x11223344\n{}\ns_mov_b64 exec, -1\ns_waitcnt 0\n"
-        "v_cmp_eq_u32 vcc, 37, v0\ns_mov_b64 exec, vcc\nv_mov_b32 v15, {}\nglobal_store_dword v15, v1, s[0:1]\ns_mov_b64 exec, -1\n",
+        "v_cmp_eq_u32 vcc, 37, v0\ns_mov_b64 exec, vcc\nv_mov_b32 v15, {}\nglobal_store_dword v15, v1, "
+        "s[0:1]\ns_mov_b64 exec, -1\n",
         body, 4 * at);
   }
-  const std::vector<u32> got = read<u32>(run(amdgcn(code, gpu), kOneWave, Setup{gpu}.with({"core.warp_size=64"})), "out");
+  const std::vector<u32> got =
+      read<u32>(run(amdgcn(code, gpu, 64), kOneWave, Setup{gpu}.with({"core.warp_size=64"})), "out");
   for (size_t at = 0; at < cases.size(); ++at) {
     INFO(cases[at].first);
     CHECK(got[at] == cases[at].second);
@@ -138,8 +141,10 @@ TEST_CASE("AMD data-parallel primitives") {
 TEST_CASE("AMD's rounding and subnormal modes follow the MODE register") {
   const std::string restore = "; s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 8), 0xf0";
   check_cases({
-      {"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 2), 1; v_mov_b32 v4, 0x30000000; v_add_f32 v1, 1.0, v4" + restore, 0x3f800001},
-      {"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 2), 2; v_mov_b32 v4, 0xb0000000; v_add_f32 v1, 1.0, v4" + restore, 0x3f7fffff},
+      {"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 2), 1; v_mov_b32 v4, 0x30000000; v_add_f32 v1, 1.0, v4" + restore,
+       0x3f800001},
+      {"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 2), 2; v_mov_b32 v4, 0xb0000000; v_add_f32 v1, 1.0, v4" + restore,
+       0x3f7fffff},
       {"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 0; v_mov_b32 v4, 1; v_add_f32 v1, v4, v4" + restore, 0},
       {"v_mov_b32 v4, 1; v_add_f32 v1, v4, v4", 2},
       {"s_getreg_b32 s4, hwreg(HW_REG_MODE, 4, 4); v_mov_b32 v1, s4", 15},
@@ -147,31 +152,35 @@ TEST_CASE("AMD's rounding and subnormal modes follow the MODE register") {
 }
 
 TEST_CASE("CDNA 3's 8-bit floats and long integers") {
-  check_cases({
-      {"v_mov_b32 v4, 0xc4; v_cvt_f32_fp8 v1, v4", 0xbfc00000},
-      {"v_mov_b32 v4, 0x4600; v_cvt_f32_bf8_sdwa v1, v4 src0_sel:BYTE_1", 0x40400000},
-      {"v_mov_b32 v1, v3; v_mov_b32 v4, 0x43700000; v_cvt_pk_fp8_f32 v1, v4, -0.5 op_sel:[0,0,1]", 0xb87f3344},
-      {"v_lshl_add_u64 v[4:5], v[2:3], 2, 0; v_mov_b32 v1, v5", 0x4488cd12},
-  }, "mi300x");
+  check_cases(
+      {
+          {"v_mov_b32 v4, 0xc4; v_cvt_f32_fp8 v1, v4", 0xbfc00000},
+          {"v_mov_b32 v4, 0x4600; v_cvt_f32_bf8_sdwa v1, v4 src0_sel:BYTE_1", 0x40400000},
+          {"v_mov_b32 v1, v3; v_mov_b32 v4, 0x43700000; v_cvt_pk_fp8_f32 v1, v4, -0.5 op_sel:[0,0,1]", 0xb87f3344},
+          {"v_lshl_add_u64 v[4:5], v[2:3], 2, 0; v_mov_b32 v1, v5", 0x4488cd12},
+      },
+      "mi300x");
 }
 
 TEST_CASE("RDNA 3's permutes, dot products and 16-bit results") {
   const std::string selectors = "s_mov_b32 s4, 0x00900000; ";
-  check_cases({
-      {selectors + "v_permlane16_b32 v1, v0, s4, s4", 41},
-      {selectors + "v_permlanex16_b32 v1, v0, s4, s4", 57},
-      {"v_permlane64_b32 v1, v0", 5},
-      {"v_mov_b32_dpp v1, v0 dpp8:[7,6,5,4,3,2,1,0]", 34},
-      {"v_mov_b32_dpp v1, v0 row_xmask:12", 41},
-      {"v_mov_b32_dpp v1, v0 row_share:3", 35},
-      {"v_mov_b32 v4, 12; ds_bpermute_b32 v1, v4, v0", 35},
-      {"v_mov_b32 v1, v3; v_add_nc_u16 v1, v2, 1", 0x1122aabc},
-      {"v_dot4_i32_iu8 v1, v2, 1, 0 neg_lo:[1,0,0]", 0xffffffbb},
-      {"v_dot4_i32_iu8 v1, v2, 1, 0", 0xbb},
-      {"v_maxmin_i32 v1, v2, 3, 9", 3},
-      {"s_mov_b32 m0, 1; v_movrels_b32 v1, v2", 0x11223344},
-      {"v_lshlrev_b32 v4, 2, v0; ds_store_b32 v4, v0; ds_cmpstore_b32 v4, v3, v0; ds_load_b32 v1, v4", 0x11223344},
-  }, "rx7900xt");
+  check_cases(
+      {
+          {selectors + "v_permlane16_b32 v1, v0, s4, s4", 41},
+          {selectors + "v_permlanex16_b32 v1, v0, s4, s4", 57},
+          {"v_permlane64_b32 v1, v0", 5},
+          {"v_mov_b32_dpp v1, v0 dpp8:[7,6,5,4,3,2,1,0]", 34},
+          {"v_mov_b32_dpp v1, v0 row_xmask:12", 41},
+          {"v_mov_b32_dpp v1, v0 row_share:3", 35},
+          {"v_mov_b32 v4, 12; ds_bpermute_b32 v1, v4, v0", 35},
+          {"v_mov_b32 v1, v3; v_add_nc_u16 v1, v2, 1", 0x1122aabc},
+          {"v_dot4_i32_iu8 v1, v2, 1, 0 neg_lo:[1,0,0]", 0xffffffbb},
+          {"v_dot4_i32_iu8 v1, v2, 1, 0", 0xbb},
+          {"v_maxmin_i32 v1, v2, 3, 9", 3},
+          {"s_mov_b32 m0, 1; v_movrels_b32 v1, v2", 0x11223344},
+          {"v_lshlrev_b32 v4, 2, v0; ds_store_b32 v4, v0; ds_cmpstore_b32 v4, v3, v0; ds_load_b32 v1, v4", 0x11223344},
+      },
+      "rx7900xt");
 }
 
 TEST_CASE("Both halves of a VOPD pair read before either writes") {
@@ -179,7 +188,9 @@ TEST_CASE("Both halves of a VOPD pair read before either writes") {
       v_mov_b32 v3, 7
       v_dual_mov_b32 v2, v3 :: v_dual_lshlrev_b32 v3, 4, v2
       v_mov_b32 v4, 0
-      global_store_b64 v4, v[2:3], s[0:1])", "rx7900xt"), kOneWave, {"rx7900xt"});
+      global_store_b64 v4, v[2:3], s[0:1])",
+                                 "rx7900xt"),
+                          kOneWave, {"rx7900xt"});
   CHECK(view<u32>(session, "out")[0] == 7);
   CHECK(view<u32>(session, "out")[1] == 80);
   CHECK(counter(session, "instructions.fp32") == 2);
@@ -212,7 +223,9 @@ TEST_CASE("AMD memory corner cases") {
       {fill + "ds_cmpst_b32 v4, v0, v3; ds_read_b32 v1, v4", 0x11223344},
       {fill + "ds_add_rtn_u32 v1, v5, v0", 36 * 37 / 2},
       {"s_mov_b32 m0, 1024; ds_append v4 offset:4; ds_consume v1 offset:4", 64},
-      {"v_mov_b32 v4, 252; global_store_dword v4, v3, s[0:1]; s_mov_b32 m0, 2048; global_load_dword v4, s[0:1] lds; v_mov_b32 v4, 2048 + 4 * 37; ds_read_b32 v1, v4", 0x11223344},
+      {"v_mov_b32 v4, 252; global_store_dword v4, v3, s[0:1]; s_mov_b32 m0, 2048; global_load_dword v4, s[0:1] lds; "
+       "v_mov_b32 v4, 2048 + 4 * 37; ds_read_b32 v1, v4",
+       0x11223344},
       {"ds_swizzle_b32 v1, v0 offset:swizzle(SWAP,16)", 53},
       {"ds_swizzle_b32 v1, v0 offset:swizzle(QUAD_PERM,3,2,1,0)", 38},
       {"v_mov_b32 v4, 12; ds_bpermute_b32 v1, v4, v0 offset:8", 5},
@@ -237,7 +250,7 @@ TEST_CASE("A code object loads as it is, and only on its own target") {
   const fs::path object = scratch_file("kernel.hsaco", binary.content);
   CHECK(read<u32>(run(object, kOneWave, {"mi100"}), "out")[63] == 70);
   CHECK_THROWS_WITH(prepare(object, kOneWave, {"a100"}), says("is AMD code, which cannot run on sm_80") ||
-                                                             says("has no PTX that suits sm_80; it has gfx908"));
+                                                             says("has no code that suits sm_80; it has gfx908"));
   CHECK_THROWS_WITH(
       prepare(scratch_file("other.hsaco", build(source, target_named("gfx906"), {}).content), kOneWave, {"mi100"}),
       says("built for gfx906, but this GPU is gfx908"));

@@ -13,8 +13,11 @@ import generate
 BATCH = 25
 # One GPU for each instruction set, with the compiler and any other options.
 SETUPS = [
-    "a100 clang",
-    "a100 nvcc",
+    "a100 clang --isa ptx",
+    "a100 nvcc --isa ptx",
+    "a100 clang --isa sass",
+    "a40 nvcc --isa sass",
+    "h100 nvcc --isa sass",
     "8800gtx clang",
     "r9nano clang",
     "mi50 clang",
@@ -42,7 +45,7 @@ def in_heddle(heddle, source, seeds, setup):
     launch = source.with_suffix(".yaml")
     launch.write_text(
         f"""source: {source.name}
-compiler_flags: {"--fmad=false" if compiler == "nvcc" else "-ffp-contract=off"}
+compiler_flags: {"--fmad=false" if compiler == "nvcc" else "-ffp-contract=off -fno-gpu-flush-denormals-to-zero"}
 buffers:
   in: {{type: u32, values: {generate.inputs()}}}
   out: {{type: u64, count: {size * len(seeds)}, save: out.npy}}

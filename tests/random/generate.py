@@ -107,7 +107,7 @@ class Generator:
     def statement(self, depth):
         choice = self.random.random()
         if choice < 0.17 and depth > 0:
-            return f"if {self.condition(1)} {self.block(depth - 1)} else {self.block(depth - 1)}"
+            return f"if (true && {self.condition(1)}) {self.block(depth - 1)} else {self.block(depth - 1)}"
         if choice < 0.32 and depth > 0:
             index, trips = f"n{len(self.loops)}", self.expression("u32", 1)
             self.loops.append(index)
@@ -115,7 +115,7 @@ class Generator:
             self.loops.pop()
             return f"\n#pragma unroll 1\nfor (u32 {index} = {trips} % 5; {index} > 0; --{index}) {body}"
         if choice < 0.40 and self.loops:
-            return f"if {self.condition(1)} {self.random.choice(['break', 'continue', 'return'])};"
+            return f"if (true && {self.condition(1)}) {self.random.choice(['break', 'continue', 'return'])};"
         if choice < 0.5:
             return f"s.array[{self.expression('u32', 0)} % 8] = {self.expression(self.array_type, 2)};"
         at = self.random.randrange(len(self.variables))

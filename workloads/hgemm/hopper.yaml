@@ -1,4 +1,5 @@
 source: hopper.cu
+isa: ptx   # Heddle has wgmma only in PTX.
 params: {n: 512}
 buffers:
   a: {type: f16, count: n * n, uniform: [-1, 1], seed: 1}
@@ -10,3 +11,5 @@ launches:
     block: [256]
     shared_bytes: 98304
     args: [a, b, c, {i32: n}]
+expect:
+  c: {reference: launch.yaml, atol: 1.0e-3}
