@@ -15,7 +15,7 @@ def simulate(heddle: str, launch: Path, options: list[str]) -> Any:
 
 
 def registers(result: Any) -> dict[str, int]:
-    return {launch["kernel"]: launch["registers"] for launch in result["launches"]}
+    return {launch["kernel"]: launch["resources"]["registers"] for launch in result["launches"]}
 
 
 def main() -> None:

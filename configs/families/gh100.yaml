@@ -6,9 +6,16 @@ chip:
 units:
   fp32: {lanes: 32}         # TechPowerUp: 128 an SM
   fp64: {lanes: 16}         # TechPowerUp: half the FP32 rate
+  matrix: {lanes: 32}       # Luo et al.: wgmma.m64n32k16 takes 16 cycles
   int_multiply: {pipe: fma_heavy}   # assumed: as on the GA102
 shared:
   size: 228 KiB             # MT4G
   max_per_block: 227 KiB
 l1:
   size: 256 KiB             # assumed
+  latency: 32               # gpu-benches
+l2:
+  latency: 168              # fitted to gpu-benches' 280 cycles from the core
+  bytes_per_cycle: 52       # fitted to gpu-benches' 10,000 GB/s on a 6,144-bit bus
+dram:
+  latency_ns: 160           # fitted to gpu-benches' 685 cycles from the core

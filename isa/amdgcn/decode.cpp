@@ -48,7 +48,8 @@ std::vector<Decoded> decode_line(const Line& line, const Target& target, u32 lan
   constexpr std::string_view kJoin = " :: ";
   const auto part = [&](const std::string& text) { return decode_statement({line, text, target, lanes}, mode); };
   const size_t join = line.text.find(kJoin);
-  if (join != std::string::npos) return join_pair(part(line.text.substr(0, join)), part(line.text.substr(join + kJoin.size())));
+  if (join != std::string::npos)
+    return join_pair(part(line.text.substr(0, join)), part(line.text.substr(join + kJoin.size())));
   const Decoded decoded = part(line.text);
   if (!decoded.follower) return {decoded};
   return {decoded, {.instruction = *decoded.follower, .issues = false}};

@@ -10,9 +10,9 @@ struct Decoded {
   Instruction instruction{};
   TimingOp op{};
   std::optional<Address> target{};
-  bool issues = true;            // If not, it is a hint or part of the instruction before, and has no operation.
+  bool issues = true;  // If not, it is a hint or part of the instruction before, and has no operation.
   std::optional<Instruction> follower{};  // Finishes its work, in no time.
-  std::vector<Operand> reads{};  // What the operation waits for, and what waits for it.
+  std::vector<Operand> reads{};           // What the operation waits for, and what waits for it.
   std::vector<Operand> writes{};
 };
 

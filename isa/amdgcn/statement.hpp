@@ -48,9 +48,9 @@ class Statement {
 
   // For a hint, whose details change nothing here.
   void take_rest() {
- next_ = operands_.size();
- modifiers_.clear();
- }
+    next_ = operands_.size();
+    modifiers_.clear();
+  }
   void refuse_leftovers() const;
   [[noreturn]] void refuse(const std::string& detail = "") const;
 

@@ -77,6 +77,14 @@ void split_generic(Mask lanes, Access& access) {
   access.global = lanes & ~(access.shared | access.local);
 }
 
+// The hardware's constant addresses are short, and maths libraries rely on that: a NaN can index a table by -2^31.
+void wrap_constants(const DeviceMemory& memory, Access& access) {
+  for (const u32 lane : Bits{access.constant}) {
+    Address& address = access.addresses[lane];
+    if (memory.find(address) == nullptr) address = DeviceMemory::kFirstAddress + static_cast<u32>(address);
+  }
+}
+
 [[noreturn]] void access_fault(const Warp& warp, const Instruction& instruction, u32 lane, const std::string& where) {
   constexpr std::array kVerbs = {"read", "wrote", "updated"};
   const Access& access = warp.port->access;
@@ -157,6 +165,7 @@ Mask locate(const Warp& warp, const Instruction& instruction, Access::Kind kind)
     case Space::Constant: access.constant = lanes; break;
     case Space::Generic: split_generic(lanes, access); break;
   }
+  if (mode.space == Space::Constant) wrap_constants(warp.port->memory, access);
   survey(warp, lanes, access);
   if (mode.must_align && access.alignment < access.bytes) {
     for (const u32 lane : Bits{lanes}) {

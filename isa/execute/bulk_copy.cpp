@@ -167,7 +167,14 @@ class Copy {
   // A kernel could have made the map itself.
   TensorMap read_map() const {
     TensorMap map;
-    read_global(source(kBulkFar), reinterpret_cast<std::byte*>(&map), sizeof map);
+    // clang copies a parameter whose address is taken to local memory.
+    const u64 local_bytes = warp_.block->launch->kernel->resources.local_bytes;
+    if (const u64 offset = source(kBulkFar) - kLocalWindow;
+        offset < local_bytes && offset + sizeof map <= local_bytes) {
+      std::memcpy(&map, &warp_.block->local[(warp_.index * warp_.lanes() + lane_) * local_bytes + offset], sizeof map);
+    } else {
+      read_global(source(kBulkFar), reinterpret_cast<std::byte*>(&map), sizeof map);
+    }
     if (map.signature != TensorMap::kSignature || !std::has_single_bit(map.element_bytes) || map.element_bytes > 8 ||
         std::ranges::count(map.steps, 0) != 0 || std::ranges::max(map.box) > 256)
       fail("gave a tensor copy something that is not a tensor map");

@@ -32,9 +32,12 @@ Cluster& Clusters::of_block(const Launch& launch, u64 block_number) {
   const auto running = std::ranges::find(clusters_, block_number / blocks, &Cluster::number);
   if (running != clusters_.end() && !running->has_ended) return *running;
   const auto spare = std::ranges::find(clusters_, true, &Cluster::has_ended);
-  return (spare != clusters_.end() ? *spare : clusters_.emplace_back()) = {
-             block_number / blocks, new_barrier(blocks * launch.threads_per_block()), false,
-             std::vector<std::byte>(blocks * launch.shared_bytes())};
+  Cluster& cluster = spare != clusters_.end() ? *spare : clusters_.emplace_back();
+  cluster.number = block_number / blocks;
+  cluster.barrier = new_barrier(blocks * launch.threads_per_block());
+  cluster.has_ended = false;
+  cluster.shared.assign(blocks * launch.shared_bytes(), std::byte{0});
+  return cluster;
 }
 
 std::byte* shared_memory_at(const Warp& warp, Address address) {

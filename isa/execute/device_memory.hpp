@@ -35,6 +35,8 @@ class Allocation {
 
 class DeviceMemory {
  public:
+  static constexpr Address kFirstAddress = Address{1} << 40;
+
   explicit DeviceMemory(u64 capacity_bytes) : free_bytes_(capacity_bytes) {}
 
   // Zeroed, and with unmapped space on both sides so that an overrun cannot land in a neighbour.
@@ -53,7 +55,6 @@ class DeviceMemory {
   std::span<std::byte> view(Address address, u64 bytes) const;
 
  private:
-  static constexpr Address kFirstAddress = Address{1} << 40;
   static constexpr u64 kPageBytes = 2 << 20;
 
   u64 free_bytes_;

@@ -19,6 +19,15 @@ u8 passes_of(const MatrixOperation& operation) {
   return divide_up<u32>(operation.a.places.size() * operation.n * weight, 32U * 16 * 16);
 }
 
+std::pair<Unit, u8> cost_of(const MatrixOperation& operation, const Target& target) {
+  const bool of_doubles = operation.a.type == MatrixType::F64;
+  // The GA10x chips have no FP64 in their tensor cores.
+  if (target.version == 86 && of_doubles) return {Unit::Fp64, operation.m * operation.n * operation.k / 32};
+  // Luo et al. found that only wgmma reaches Hopper's peak, and these about 60% of it.
+  const u32 passes = passes_of(operation);
+  return {Unit::Matrix, target.version >= 90 && !of_doubles ? divide_up(passes * 5, 3U) : passes};
+}
+
 MatrixOperation operation_of(const DottedOpcode& opcode, u32 m, u32 n, u32 k, const std::string& types) {
   static const std::map<std::string, MatrixType> kTypes = {
       {"f16", MatrixType::F16}, {"bf16", MatrixType::BF16}, {"tf32", MatrixType::TF32}, {"f32", MatrixType::F32},

@@ -4,6 +4,7 @@
 
 #include "isa/execute/matrix.hpp"
 #include "isa/program/opcode.hpp"
+#include "isa/program/target.hpp"
 
 namespace heddle {
 
@@ -12,6 +13,8 @@ MatrixOperation operation_of(const DottedOpcode& opcode, u32 m, u32 n, u32 k, co
 // A holds half of its columns. One, two or all four lanes of each group, chosen by `selector`, say which.
 void make_sparse(MatrixOperation& operation, const MatrixOperation& halved, u32 selector);
 u8 passes_of(const MatrixOperation& operation);
+// The unit of a product that one warp makes, and its passes there.
+std::pair<Unit, u8> cost_of(const MatrixOperation& operation, const Target& target);
 
 inline u32 per_register(const MatrixOperand& matrix) { return divide_up(32U, bits_of(matrix.type)); }
 

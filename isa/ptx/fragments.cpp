@@ -17,7 +17,6 @@ Step& emit_product(Builder& builder, const MatrixOperation& operation) {
   if (operation.index_bits != 0) sources.push_back(builder.source(terms[4], kWord));
   Step& step = builder.emit(multiply_matrices, results, sources, side_by_side(Unit::Matrix));
   step.waits.sums_floats = operation.d.type == MatrixType::F32;
-  step.cost.passes = passes_of(operation);
   step.instruction.matrix = std::make_shared<MatrixOperation>(operation);
   return step;
 }

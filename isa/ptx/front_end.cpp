@@ -8,6 +8,7 @@
 #include "isa/ptx/costing.hpp"
 #include "isa/ptx/generations.hpp"
 #include "isa/ptx/hoisting.hpp"
+#include "isa/ptx/predication.hpp"
 #include "isa/support/error.hpp"
 
 namespace heddle::ptx {
@@ -25,6 +26,9 @@ void drop_unused_atomic_results(Routine& routine) {
                   [&](const Operand& result) { return !result.is_register() || !is_read[result.index]; });
   }
 }
+
+// With no more registers than this, a core can have all its warps.
+u32 free_registers(const Target& target) { return target.version < 20 ? 16 : (target.version < 30 ? 20 : 32); }
 
 // One order of the instructions, with its cost.
 struct Schedule {
@@ -48,7 +52,7 @@ struct Schedule {
 
 // The real assembler starts fewer loads early if that keeps a kernel within the registers of full occupancy.
 Schedule choose_schedule(const Routine& routine, const Target& target) {
-  const u32 full_occupancy = target.version < 20 ? 16 : (target.version < 30 ? 20 : 32);
+  const u32 full_occupancy = free_registers(target);
   const u32 most_early = full_occupancy / 2;
   Schedule eager(routine, target, most_early);
   if (eager.registers <= full_occupancy || eager.registers > full_occupancy + most_early) return eager;
@@ -63,7 +67,9 @@ void add_timing(Schedule& schedule, const Target& target, Kernel& kernel) {
   Routine& routine = schedule.routine;
   const std::vector<Costed>& costed = schedule.costed;
   const Placement& placement = schedule.placement;
-  kernel.resources.vector_registers = schedule.registers;
+  // While registers cost no occupancy, ptxas 13.0 spends about a quarter more of them on its schedule.
+  const u32 spent = target.has_sass() ? std::min(schedule.registers * 5 / 4, free_registers(target)) : 0;
+  kernel.resources.vector_registers = std::max(schedule.registers, spent);
   kernel.vector_slots = placement.vector_words;
   kernel.slots = placement.vector_words + placement.predicates;
   if (kernel.slots > std::numeric_limits<Slot>::max()) throw InputError("the kernel has too many live registers");
@@ -184,6 +190,7 @@ class PtxModule final : public Module {
     }
     drop_unused_atomic_results(routine);
     adapt_costs(routine, target_);
+    predicate_short_branches(routine);
     Schedule schedule = choose_schedule(routine, target_);
     add_timing(schedule, target_, kernel);
     add_code(schedule.routine, schedule.flow, kernel);

@@ -7,7 +7,7 @@
 #include <regex>
 
 #include "isa/execute/cross_lane.hpp"
-#include "isa/execute/matrix.hpp"
+#include "isa/execute/fragments.hpp"
 #include "isa/program/module.hpp"
 
 namespace heddle::ptx {
@@ -125,10 +125,9 @@ void adapt_costs(Routine& routine, const Target& target) {
     use_short_multiplier(routine);
   }
   for (Step& step : routine.steps) {
-    // The GA10x chips have no FP64 in their tensor cores.
-    const MatrixOperation* product = step.instruction.matrix.get();
-    if (target.version == 86 && product != nullptr && product->a.type == MatrixType::F64)
-      step.cost = {.units = {Unit::Fp64}, .passes = static_cast<u8>(product->m * product->n * product->k / 32)};
+    if (step.instruction.handler != multiply_matrices) continue;
+    const auto [unit, passes] = cost_of(*step.instruction.matrix, target);
+    step.cost = {.units = {unit}, .passes = passes};
   }
 }
 

@@ -27,7 +27,7 @@ void Routine::insert(std::map<u32, std::vector<Step>> before) {
 
 Usage usage_of(const Step& step) {
   const Instruction& instruction = step.instruction;
-  Usage usage{.guarded = instruction.guard.is_register()};
+  Usage usage{.guarded = instruction.guard.is_register() && !step.is_self_contained};
   const auto note = [](const Operand& operand, std::vector<u32>& list) {
     if (operand.is_register()) list.push_back(operand.index);
   };

@@ -13,6 +13,15 @@ Operand optional_condition(Statement& statement) {
   return statement.next_is_predicate() ? statement.predicate() : Operand::immediate(~Mask{0});
 }
 
+// A second condition may come first among the operands.
+void narrow_guard(Statement& statement) {
+  if (statement.next_is_predicate()) {
+    const Operand both = statement.temporary_mask();
+    statement.emit(maskwise<copy<Mask>>, {both}, {statement.predicate()});  // It is clear where the guard is.
+    statement.guard = both;
+  }
+}
+
 // Targets are offsets until the whole kernel has been decoded.
 void decode_branch(Statement& statement) {
   Instruction* branch = nullptr;
@@ -46,14 +55,16 @@ void decode_call(Statement& statement) {
     return;
   }
   statement.take_one({"REL"});
-  if (statement.operands_left() == 1 || statement.next_is_predicate()) {
+  if (statement.operands_left() == (statement.next_is_predicate() ? 2 : 1)) {
     decode_branch(statement);
   } else {
+    narrow_guard(statement);
     statement.issue(Unit::Branch, jump_lanes, {}, {statement.source(), Operand::immediate(statement.label())});
   }
 }
 
 void decode_indexed_branch(Statement& statement) {
+  narrow_guard(statement);
   const Operand index = statement.source();
   const u64 offset = statement.operands_left() != 0 ? statement.number() : 0;
   statement.issue(Unit::Branch, jump_lanes, {},
@@ -67,11 +78,7 @@ void decode_program_counter(Statement& statement) {
 }
 
 void decode_exit(Statement& statement) {
-  if (statement.next_is_predicate()) {
-    const Operand both = statement.temporary_mask();
-    statement.emit(maskwise<copy<Mask>>, {both}, {statement.predicate()});  // It is clear where the guard is.
-    statement.guard = both;
-  }
+  narrow_guard(statement);
   statement.issue(Unit::Control, exit_lanes);
 }
 

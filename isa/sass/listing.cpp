@@ -30,6 +30,7 @@ Listing read_listing(std::string_view text, const std::string& symbol) {
       listing.labels[line.drop_back().str()] = offset;
     }
   }
+  while (!listing.lines.empty() && listing.lines.back().text == "NOP") listing.lines.pop_back();  // Padding.
   return listing;
 }
 

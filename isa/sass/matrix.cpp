@@ -49,12 +49,11 @@ void decode_product(Statement& statement) {
     sources.push_back(statement.source());
     make_sparse(operation, *halved, statement.number());
   }
-  // The GA10x chips have no FP64 in their tensor cores.
-  const bool by_fp64_pipe = statement.context.target.version == 86 && operation.a.type == MatrixType::F64;
-  Instruction& product = statement.issue(by_fp64_pipe ? Unit::Fp64 : Unit::Matrix, multiply_matrices, results, sources);
+  const auto [unit, passes] = cost_of(operation, statement.context.target);
+  Instruction& product = statement.issue(unit, multiply_matrices, results, sources);
   product.matrix = std::make_shared<MatrixOperation>(operation);
   product.rounding = statement.rounding();
-  statement.op.passes = by_fp64_pipe ? operation.m * operation.n * operation.k / 32 : passes_of(operation);
+  statement.op.passes = passes;
   statement.op.sums_floats = operation.d.type == MatrixType::F32;
 }
 

@@ -66,6 +66,8 @@ Binary machine_code(const Binary& binary, const Target& target) {
           .arguments = {*ptxas, "-arch=" + target.name + (is_specific ? "a" : "")},
           .wrapper = binary.content,
           .reads_source = false};
+  // ptxas takes only ASCII, even in comments.
+  std::ranges::replace_if(job.wrapper, [](char letter) { return (letter & 0x80) != 0; }, ' ');
   if (binary.content.find(".loc\t") != std::string::npos) job.arguments.emplace_back("-lineinfo");
   return run_cached(job);
 }

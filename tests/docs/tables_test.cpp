@@ -13,13 +13,16 @@ namespace {
 
 void check_page(const std::string& name, const std::string& title, const std::string& body) {
   const fs::path path = test_file("../docs/" + name);
-  const std::string page = fmt::format("# {}\n\n<!-- Generated: run the tests with HEDDLE_WRITE_DOCS=1. -->\n\n{}", title, body);
+  const std::string page =
+      fmt::format("# {}\n\n<!-- Generated: run the tests with HEDDLE_WRITE_DOCS=1. -->\n\n{}", title, body);
   if (std::getenv("HEDDLE_WRITE_DOCS") != nullptr) write_file(path, page);
   CHECK(read_file(path) == page);
 }
 
 std::string row(const std::vector<std::string>& cells) { return "| " + join(cells, " | ") + " |\n"; }
-std::string heading(const std::vector<std::string>& cells) { return row(cells) + row(std::vector<std::string>(cells.size(), "---")); }
+std::string heading(const std::vector<std::string>& cells) {
+  return row(cells) + row(std::vector<std::string>(cells.size(), "---"));
+}
 
 // "`a`, `b`"
 std::string code_list(const std::vector<std::string>& names) { return "`" + join(names, "`, `") + "`"; }
@@ -40,12 +43,14 @@ std::string ptx_table() {
   std::vector<std::vector<std::string>> first_on(targets.size() + 1);
   for (const std::string& line : split(read_file(test_file("docs/ptx_examples.txt")), '\n')) {
     const size_t colon = line.find(": ");
-    const auto first = std::ranges::find_if(targets, [&](const std::string& target) { return decodes(line.substr(colon + 1), target); });
+    const auto first = std::ranges::find_if(
+        targets, [&](const std::string& target) { return decodes(line.substr(colon + 1), target); });
     first_on[first - targets.begin()].push_back(line.substr(0, colon));
   }
   std::string table = heading({"Runs from", "Instructions"});
   for (size_t at = 0; at < first_on.size(); ++at) {
-    if (!first_on[at].empty()) table += row({at < targets.size() ? "`" + targets[at] + "`" : "Refused", code_list(first_on[at])});
+    if (!first_on[at].empty())
+      table += row({at < targets.size() ? "`" + targets[at] + "`" : "Refused", code_list(first_on[at])});
   }
   return table;
 }
@@ -56,7 +61,9 @@ std::vector<u32> candidate_encodings() {
   std::vector<u32> words;
   const auto add = [&](u32 first, u32 second) { words.insert(words.end(), {first, second, kNop, kNop}); };
   for (u32 opcode = 0; opcode < 256; ++opcode) {
-    for (const u32 first : {0xbe800000 | opcode << 8, 0xbe800083 | opcode << 8, 0x7e000100 | opcode << 9, 0x7e000000 | opcode << 9}) add(first, kNop);
+    for (const u32 first :
+         {0xbe800000 | opcode << 8, 0xbe800083 | opcode << 8, 0x7e000100 | opcode << 9, 0x7e000000 | opcode << 9})
+      add(first, kNop);
   }
   for (u32 high = 0; high < 0xc000; high += high < 0x7c00 ? 0x200 : 1) {
     for (const u32 low : {0x0000U, 0x0001U, 0x0100U}) add(high << 16 | low, kNop);
@@ -102,34 +109,47 @@ std::string amd_tables() {
     for (const auto& [instruction, is_supported] : amd_instructions(target_named(name))) {
       const size_t kind = is_supported ? 0 : (std::regex_search(instruction, graphics) ? 2 : 1);
       ++count.at(kind);
-      if (kind == 1) refused.insert(std::regex_replace(instruction, std::regex("^(s_(buffer_)?atomic|s_buffer_load|s_(buffer_|scratch_)?store|s_scratch_load|ds_\\w+_src2)_.*"), "$1_*"));
+      if (kind == 1)
+        refused.insert(std::regex_replace(
+            instruction,
+            std::regex("^(s_(buffer_)?atomic|s_buffer_load|s_(buffer_|scratch_)?store|s_scratch_load|ds_\\w+_src2)_.*"),
+            "$1_*"));
     }
     counts += row({"`" + name + "`", std::to_string(count[0]), std::to_string(count[1]), std::to_string(count[2])});
   }
-  return counts + "\nThose refused on any target, graphics aside:\n\n" + code_list({refused.begin(), refused.end()}) + "\n";
+  return counts + "\nThose refused on any target, graphics aside:\n\n" + code_list({refused.begin(), refused.end()}) +
+         "\n";
 }
 
 }  // namespace
 
 TEST_CASE("The table of GPUs is current") {
-  std::string table = heading({"Preset", "Card", "Target", "Cores", "MHz", "FP32", "FP64", "Matrix", "L1", "L2", "L3", "Memory", "GB/s"});
+  std::string table = heading(
+      {"Preset", "Card", "Target", "Cores", "MHz", "FP32", "FP64", "Matrix", "L1", "L2", "L3", "Memory", "GB/s"});
   for (const std::string& name : preset_names()) {
     const GpuConfig gpu = load_config(name);
-    const auto rate = [&](Unit unit) { return gpu.peak_tflops(unit) > 0 ? fmt::format("{:.4g}", gpu.peak_tflops(unit)) : "-"; };
+    const auto rate = [&](Unit unit) {
+      return gpu.peak_tflops(unit) > 0 ? fmt::format("{:.4g}", gpu.peak_tflops(unit)) : "-";
+    };
     const auto size = [](u64 bytes) { return bytes != 0 ? size_text(bytes) : "-"; };
-    table += row({"`" + name + "`", gpu.description, "`" + gpu.chip.target + "`", count_of(gpu.chip.cores, gpu.terms.core),
-                  fmt::format("{}", gpu.core_mhz), rate(Unit::Fp32), rate(Unit::Fp64), rate(Unit::Matrix), size(gpu.l1.size),
-                  size(gpu.l2.size), size(gpu.l3.size), size(gpu.dram.size), fmt::format("{:.0f}", gpu.dram_gb_per_s())});
+    table +=
+        row({"`" + name + "`", gpu.description, "`" + gpu.chip.target + "`", count_of(gpu.chip.cores, gpu.terms.core),
+             fmt::format("{}", gpu.core_mhz), rate(Unit::Fp32), rate(Unit::Fp64), rate(Unit::Matrix), size(gpu.l1.size),
+             size(gpu.l2.size), size(gpu.l3.size), size(gpu.dram.size), fmt::format("{:.0f}", gpu.dram_gb_per_s())});
   }
-  check_page("gpu-table.md", "Presets",
-             "Rates are peak TFLOPS of multiply-adds; Matrix is for FP16. CDNA 2 and 3 double the FP32 rate with packed "
-             "instructions. On RDNA, the L1 here is what AMD calls the L0.\n\n" + table);
+  check_page(
+      "gpu-table.md", "Presets",
+      "Rates are peak TFLOPS of multiply-adds; Matrix is for FP16. CDNA 2 and 3 double the FP32 rate with packed "
+      "instructions. On RDNA, the L1 here is what AMD calls the L0.\n\n" +
+          table);
 }
 
 TEST_CASE("The tables of instructions are current") {
   check_page("instructions.md", "Instruction support",
-             "A kernel that has a refused instruction or modifier is refused when it loads, with a list of them.\n\n## PTX\n\n" +
-                 ptx_table() + "\n## AMD\n\nThese count the instructions that LLVM's disassembler knows.\n\n" + amd_tables());
+             "A kernel that has a refused instruction or modifier is refused when it loads, with a list of them.\n\n## "
+             "PTX\n\n" +
+                 ptx_table() + "\n## AMD\n\nThese count the instructions that LLVM's disassembler knows.\n\n" +
+                 amd_tables());
 }
 
 }  // namespace heddle::test

@@ -13,26 +13,35 @@ const char* const kOneThread =
 TEST_CASE("A fat binary gives the newest PTX that suits, or lists what it has") {
   if (!has_nvcc()) return;
   const TemporaryDirectory folder;
-  const fs::path source = cuda("__global__ void test(int* out) {\n#ifdef __CUDA_ARCH__\n*out = __CUDA_ARCH__;\n#endif\n}");
-  const std::string options = GENERATE("-fatbin --no-compress", "-fatbin --compress-mode=speed", "-fatbin --compress-mode=size", "-c");
+  const fs::path source =
+      cuda("__global__ void test(int* out) {\n#ifdef __CUDA_ARCH__\n*out = __CUDA_ARCH__;\n#endif\n}");
+  const std::string options =
+      GENERATE("-fatbin --no-compress", "-fatbin --compress-mode=speed", "-fatbin --compress-mode=size", "-c");
   const fs::path file = folder.path() / (options == "-c" ? "kernel.o" : "kernel.fatbin");
-  REQUIRE(std::system(fmt::format("nvcc {} -gencode arch=compute_80,code=[compute_80,sm_80] -gencode arch=compute_86,code=compute_86 {} -o {}",
-                                  options, shell_word(source), shell_word(file)).c_str()) == 0);
+  REQUIRE(std::system(fmt::format("nvcc {} -gencode arch=compute_80,code=[compute_80,sm_80] -gencode "
+                                  "arch=compute_86,code=compute_86 {} -o {}",
+                                  options, shell_word(source), shell_word(file))
+                          .c_str()) == 0);
   CHECK(read<i32>(run(file, kOneThread, {"a100"}), "out")[0] == 800);
   CHECK(read<i32>(run(file, kOneThread, {"h100"}), "out")[0] == 860);
   CHECK_THROWS_WITH(prepare(file, kOneThread, {"gtx480"}), says("machine code for sm_80") && says("PTX for sm_86"));
-  CHECK_THROWS_WITH(prepare(scratch_file("cut.fatbin", read_file(file).substr(0, 200)), kOneThread), says("cut short") || says("must end in"));
+  CHECK_THROWS_WITH(prepare(scratch_file("cut.fatbin", read_file(file).substr(0, 200)), kOneThread),
+                    says("cut short") || says("must end in"));
 }
 
 TEST_CASE("An offload bundle gives the GPU's own code object, or lists what it has") {
   const TemporaryDirectory folder;
   const fs::path source = cuda("__attribute__((global)) void test(int* out) { *out = __AMDGCN_WAVEFRONT_SIZE__; }");
   const fs::path file = folder.path() / "kernel.hipfb";
-  REQUIRE(std::system(fmt::format("clang++-19 -x hip -O2 --cuda-device-only -nogpuinc -nogpulib --offload-arch=gfx908 --offload-arch=gfx1100 {} -c {} -o {}",
-                                  GENERATE("--no-offload-compress", "--offload-compress"), shell_word(source), shell_word(file)).c_str()) == 0);
+  REQUIRE(std::system(fmt::format("clang++-19 -x hip -O2 --cuda-device-only -nogpuinc -nogpulib --offload-arch=gfx908 "
+                                  "--offload-arch=gfx1100 {} -c {} -o {}",
+                                  GENERATE("--no-offload-compress", "--offload-compress"), shell_word(source),
+                                  shell_word(file))
+                          .c_str()) == 0);
   CHECK(read<i32>(run(file, kOneThread, {"mi100"}), "out")[0] == 64);
   CHECK(read<i32>(run(file, kOneThread, {"rx7900xt"}), "out")[0] == 32);
-  CHECK_THROWS_WITH(prepare(file, kOneThread, {"mi210"}), says("no code object that suits gfx90a") && says("gfx908") && says("gfx1100"));
+  CHECK_THROWS_WITH(prepare(file, kOneThread, {"mi210"}),
+                    says("no code object that suits gfx90a") && says("gfx908") && says("gfx1100"));
 }
 
 }  // namespace heddle::test

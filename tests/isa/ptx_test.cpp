@@ -141,20 +141,22 @@ TEST_CASE("PTX instructions of Volta to Ampere") {
 }
 
 TEST_CASE("PTX's rarer integer, comparison and conversion instructions") {
-  check_cases({
-      {"mad.hi.sat.s32 %r0, 0x7fffffff, 0x7fffffff, 0x7fffffff;", 0x7fffffff},
-      {"fns.b32 %r0, 0xaaaaaaaa, 3, 2;", 5},
-      {"fns.b32 %r0, 0xaaaaaaaa, 2, -1;", 1},
-      {"prmt.b32.f4e %r0, 0x33221100, 0x77665544, 1;", 0x44332211},
-      {"prmt.b32.b4e %r0, 0x33221100, 0x77665544, 1;", 0x66770011},
-      {"prmt.b32.ecl %r0, 0x33221100, 0x77665544, 2;", 0x33222222},
-      {"slct.b32.f32 %r0, 7, 9, -0.0;", 7},
-      {"setp.eq.u32 %p1, 1, 1; lop3.and.b32 %r1|%p0, 6, 3, 2, 0x80, %p1; selp.b32 %r0, %r1, 9, %p0;", 2},
-      {"max.xorsign.abs.f32 %r0, -1.0, 2.0;", 0xc0000000},
-      {"cvt.rni.s8.f32 %r0, -300.0;", 0xffffff80},
-      {"cvt.rn.satfinite.f16x2.f32 %r0, 1.0e9, -1.0e9;", 0x7bfffbff},
-      {"cvt.pack.sat.s8.s32.b32 %r0, 300, -2, 0x1234;", 0x12347ffe},
-  }, {"a40"});
+  check_cases(
+      {
+          {"mad.hi.sat.s32 %r0, 0x7fffffff, 0x7fffffff, 0x7fffffff;", 0x7fffffff},
+          {"fns.b32 %r0, 0xaaaaaaaa, 3, 2;", 5},
+          {"fns.b32 %r0, 0xaaaaaaaa, 2, -1;", 1},
+          {"prmt.b32.f4e %r0, 0x33221100, 0x77665544, 1;", 0x44332211},
+          {"prmt.b32.b4e %r0, 0x33221100, 0x77665544, 1;", 0x66770011},
+          {"prmt.b32.ecl %r0, 0x33221100, 0x77665544, 2;", 0x33222222},
+          {"slct.b32.f32 %r0, 7, 9, -0.0;", 7},
+          {"setp.eq.u32 %p1, 1, 1; lop3.and.b32 %r1|%p0, 6, 3, 2, 0x80, %p1; selp.b32 %r0, %r1, 9, %p0;", 2},
+          {"max.xorsign.abs.f32 %r0, -1.0, 2.0;", 0xc0000000},
+          {"cvt.rni.s8.f32 %r0, -300.0;", 0xffffff80},
+          {"cvt.rn.satfinite.f16x2.f32 %r0, 1.0e9, -1.0e9;", 0x7bfffbff},
+          {"cvt.pack.sat.s8.s32.b32 %r0, 300, -2, 0x1234;", 0x12347ffe},
+      },
+      {"a40"});
 }
 
 TEST_CASE("PTX video instructions") {
@@ -171,11 +173,16 @@ TEST_CASE("PTX video instructions") {
 }
 
 TEST_CASE("PTX indexed branches, the stack and barrier objects") {
-  const std::string barrier = ".shared .b64 object; mbarrier.init.shared.b64 [object], 64; mbarrier.arrive.shared.b64 %d1, [object]; ";
+  const std::string barrier =
+      ".shared .b64 object; mbarrier.init.shared.b64 [object], 64; mbarrier.arrive.shared.b64 %d1, [object]; ";
   const std::string test = "mbarrier.test_wait.shared.b64 %p0, [object], %d1; selp.b32 %r0, 1, 2, %p0;";
   check_cases({
-      {"and.b32 %r1, %r32, 1; list: .branchtargets even, odd; brx.idx %r1, list; even: mov.b32 %r0, 4; bra done; odd: mov.b32 %r0, 9; done:", 9},
-      {"alloca.u64 %d1, 4; st.local.b32 [%d1], %r32; stacksave.u64 %d2; alloca.u64 %d3, 12; st.local.b32 [%d3+8], 1; stackrestore.u64 %d2; ld.local.b32 %r0, [%d2];", 5},
+      {"and.b32 %r1, %r32, 1; list: .branchtargets even, odd; brx.idx %r1, list; even: mov.b32 %r0, 4; bra done; odd: "
+       "mov.b32 %r0, 9; done:",
+       9},
+      {"alloca.u64 %d1, 4; st.local.b32 [%d1], %r32; stacksave.u64 %d2; alloca.u64 %d3, 12; st.local.b32 [%d3+8], 1; "
+       "stackrestore.u64 %d2; ld.local.b32 %r0, [%d2];",
+       5},
       {barrier + test, 2},
       {barrier + "mbarrier.arrive.shared.b64 _, [object]; " + test, 1},
       {barrier + "mbarrier.pending_count.b64 %r0, %d1;", 64 - 5},
@@ -185,9 +192,15 @@ TEST_CASE("PTX indexed branches, the stack and barrier objects") {
 TEST_CASE("Diverged paths meet at different shuffles and barriers") {
   const std::string split = "and.b32 %r1, %r32, 1; setp.ne.u32 %p0, %r1, 0; add.u32 %r2, %r32, 100; @%p0 bra odd; ";
   check_cases({
-      {split + "shfl.sync.bfly.b32 %r3, %r2, 1, 31, -1; bra done; odd: shfl.sync.bfly.b32 %r0, %r32, 1, 31, -1; done:", 104},
-      {".shared .b32 word; " + split + "st.shared.b32 [word], 7; barrier.sync 0; bra done; odd: barrier.sync 0; ld.shared.b32 %r0, [word]; done:", 7},
-      {".shared .b32 word; " + split + "bar.warp.sync -1; ld.shared.b32 %r3, [word]; st.shared.b32 [word], 7; bar.warp.sync -1; bra done; odd: st.shared.b32 [word], 3; bar.warp.sync -1; bar.warp.sync -1; ld.shared.b32 %r0, [word]; done:", 7},
+      {split + "shfl.sync.bfly.b32 %r3, %r2, 1, 31, -1; bra done; odd: shfl.sync.bfly.b32 %r0, %r32, 1, 31, -1; done:",
+       104},
+      {".shared .b32 word; " + split +
+           "st.shared.b32 [word], 7; barrier.sync 0; bra done; odd: barrier.sync 0; ld.shared.b32 %r0, [word]; done:",
+       7},
+      {".shared .b32 word; " + split +
+           "bar.warp.sync -1; ld.shared.b32 %r3, [word]; st.shared.b32 [word], 7; bar.warp.sync -1; bra done; odd: "
+           "st.shared.b32 [word], 3; bar.warp.sync -1; bar.warp.sync -1; ld.shared.b32 %r0, [word]; done:",
+       7},
   });
 }
 
@@ -274,11 +287,11 @@ TEST_CASE("Costing folds, fuses, expands and merges as the assembler does") {
 TEST_CASE("The register estimate counts values that are live together") {
   const auto registers = [](u32 live) {
     std::string code;
-    for (u32 at = 0; at < live; ++at) code += fmt::format("ld.volatile.global.u32 %r{}, [%out];", at);
-    for (u32 at = 0; at < live; ++at) code += fmt::format("st.volatile.global.u32 [%out], %r{};", at);
-    return run(ptx(code + code), kOneWarp)->results[0].resources.vector_registers;
+    for (u32 at = 0; at < live; ++at) code += fmt::format("ld.volatile.global.u32 %s{}, [%out];", at);
+    for (u32 at = 0; at < live; ++at) code += fmt::format("st.volatile.global.u32 [%out], %s{};", at);
+    return run(ptx(".reg .b32 %s<60>;" + code + code), kOneWarp)->results[0].resources.vector_registers;
   };
-  CHECK(registers(30) - registers(10) == 20);
+  CHECK(registers(60) - registers(40) == 20);
 }
 
 TEST_CASE("Independent loads overlap, but none passes a store") {

@@ -34,7 +34,8 @@ SETUPS = [
 def on_host(folder, seeds, doubles):
     source = folder / f"random{int(doubles)}.cu"
     source.write_text(generate.source(seeds, doubles))
-    flags = ["-x", "c++", "-std=c++17", "-w", "-ffp-contract=off"]
+    # Without the last, g++ 12 takes 0.0 - x to be -x.
+    flags = ["-x", "c++", "-std=c++17", "-w", "-ffp-contract=off", "-frounding-math"]
     subprocess.run(["g++", *flags, source, "-o", folder / "host"], check=True)
     return source, [int(word) for word in subprocess.check_output([folder / "host"]).split()]
 

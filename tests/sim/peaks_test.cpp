@@ -30,7 +30,7 @@ void check_peak(const Row& row, const std::vector<std::string>& keys = {}) {
             ? ptx(ptx_loop(body, trips))
             : amdgcn(
                   fmt::format("s_mov_b32 s4, {}\nagain:\n{}s_sub_u32 s4, s4, 1\ns_cbranch_scc0 again", trips - 1, body),
-                  name);
+                  name, Setup{name}.with(keys).config().core.warp_size);
     const Run session = run(
         kernel, fmt::format("launches: [{{kernel: test, grid: 1, block: {} * gpu.warp_size, args: [null]}}]", warps),
         Setup{name}.with(keys).with({fmt::format("chip.cores={}", pooled)}));

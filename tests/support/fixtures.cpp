@@ -122,13 +122,13 @@ f64 counter(const Run& session, const std::string& name) {
   return found->value();
 }
 
-Outcome program(const std::string& arguments, const fs::path& folder) {
+Outcome program(const std::string& arguments, const fs::path& folder, const std::string& environment) {
   const TemporaryDirectory streams;
   const fs::path out = streams.path() / "out";
   const fs::path err = streams.path() / "err";
   const fs::path executable = data_directory().parent_path().parent_path() / "bin" / "heddle";
-  const int status = std::system(fmt::format("cd {} && {} {} > {} 2> {}", shell_word(folder), shell_word(executable),
-                                             arguments, shell_word(out), shell_word(err))
+  const int status = std::system(fmt::format("cd {} && {} {} {} > {} 2> {}", shell_word(folder), environment,
+                                             shell_word(executable), arguments, shell_word(out), shell_word(err))
                                      .c_str());
   return {WEXITSTATUS(status), read_file(out), read_file(err)};
 }

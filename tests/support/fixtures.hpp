@@ -70,6 +70,6 @@ struct Outcome {
   std::string err;
 };
 // Runs the program through a shell, in a folder.
-Outcome program(const std::string& arguments, const fs::path& folder = ".");
+Outcome program(const std::string& arguments, const fs::path& folder = ".", const std::string& environment = "");
 
 }  // namespace heddle::test

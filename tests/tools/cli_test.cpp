@@ -50,7 +50,7 @@ TEST_CASE("The result has the interface's keys, and only its host section varies
   u64 cycles = 0;
   for (const auto& launch : result["launches"]) {
     cycles += launch.at("cycles").get<u64>();
-    CHECK(launch.at("isa") == "ptx");
+    CHECK(launch.at("isa") == "sass");
     CHECK(launch.at("time_us") == Approx(launch.at("cycles").get<f64>() / 1410));
     CHECK(launch.at("occupancy").at("achieved") <= launch.at("occupancy").at("theoretical"));
     for (const char* key : {"simt_efficiency", "shared.bank_conflicts", "l1.hit_rate", "l2.hit_rate", "dram.read_bytes",
@@ -106,7 +106,7 @@ TEST_CASE("Each kind of failure has its exit status") {
   fails("run saxpy --gpu mi10", 2, "did you mean 'mi100'?");
   fails("run saxpy --gpu a100 --jsno -", 2, "did you mean '--json'?");
   fails("run saxpy --gpu a100 -j 0", 2, "--jobs must be a whole number");
-  fails("run saxpy --gpu a100 --isa sass", 2, "does not run SASS");
+  fails("run saxpy --gpu a100 --isa vliw", 2, "the choices are auto, ptx, sass");
   fails("run saxpy --gpu a100 --json nowhere/out.json", 2, "a folder that exists");
   fails("run saxpy --gpu mi100 -p n=1000 --max-cycles 100", 3, "--max-cycles");
   fails("run sgemm --gpu mi100 -D TILE=8", 3, "out of bounds");
@@ -124,7 +124,8 @@ TEST_CASE("inspect shows arguments, resources, occupancy and code") {
   CHECK_THAT(program("inspect sgemm.cu --gpu mi100 --kernel sgemm_tiled -D TILE=32", folder).out,
              says("float const* (8 bytes)") && says("8 KiB of static LDS") && says("256 threads:") &&
                  says("s_barrier") && !says("sgemm_naive"));
-  CHECK_THAT(program("inspect sgemm.cu --gpu a100", folder).out, says("2 kernels") && says("fma.rn.f32"));
+  CHECK_THAT(program("inspect sgemm.cu --gpu a100", folder).out, says("2 kernels") && says("FFMA") && says("stall"));
+  CHECK_THAT(program("inspect sgemm.cu --gpu a100 --isa ptx", folder).out, says("fma.rn.f32"));
 }
 
 TEST_CASE("bench prints a rate for each mode") {

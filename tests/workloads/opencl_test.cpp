@@ -51,7 +51,8 @@ class Pocl final : public StepObserver {
     }
     const std::array<size_t, 3> group = {launch.block[0], launch.block[1], launch.block[2]};
     const std::array<size_t, 3> all = {group[0] * launch.grid[0], group[1] * launch.grid[1], group[2] * launch.grid[2]};
-    REQUIRE(clEnqueueNDRangeKernel(queue_, kernel, 3, nullptr, all.data(), group.data(), 0, nullptr, nullptr) == CL_SUCCESS);
+    REQUIRE(clEnqueueNDRangeKernel(queue_, kernel, 3, nullptr, all.data(), group.data(), 0, nullptr, nullptr) ==
+            CL_SUCCESS);
     for (const auto& [copy, bytes] : copies)
       clEnqueueReadBuffer(queue_, copy, CL_TRUE, 0, bytes.size(), bytes.data(), 0, nullptr, nullptr);
   }

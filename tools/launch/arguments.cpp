@@ -105,7 +105,7 @@ class Reader {
     const u64 offset = round_up(launch_.shared_bytes(), kAlignment);
     launch_.dynamic_shared_bytes =
         offset + parameters_.whole_number(size, 0, 1 << 26) - launch_.kernel->resources.shared_bytes;
-    return value_of_bits(Value::Kind::SharedOffset, offset, sizeof(u32));
+    return value_of_bits(Value::Kind::SharedOffset, launch_.kernel->shared_origin + offset, sizeof(u32));
   }
 
   Launch& launch_;

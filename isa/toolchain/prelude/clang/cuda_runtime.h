@@ -18,6 +18,7 @@
 #define __constant__ __attribute__((constant))
 #define __managed__ __device__
 #define __grid_constant__
+#define __cluster_dims__(...) _Pragma("GCC error \"clang has no __cluster_dims__; give the launch a cluster instead\"")
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __align__(n) __attribute__((aligned(n)))
 
