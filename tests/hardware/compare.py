@@ -1,4 +1,4 @@
-"""Runs every instruction form as PTX and as the SASS that NVIDIA's assembler makes of it, and lists those that differ."""
+"""Runs every instruction form as PTX and as the SASS that ptxas makes of it, and lists those that differ."""
 
 import argparse
 import re

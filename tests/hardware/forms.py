@@ -105,7 +105,9 @@ add.u32 t0, t0, {4 * form.threads}; setp.lt.u32 more, t0, {TILE_BYTES}; @more br
         return "{" + ", ".join(register(role, kind) for _ in range(int(count))) + "}" if count else register(role, kind)
 
     def spare(match):
-        return "{" + ", ".join("zero" if match[1] == "zeros" else f"{match[1]}{at}" for at in range(int(match[2]))) + "}"
+        return (
+            "{" + ", ".join("zero" if match[1] == "zeros" else f"{match[1]}{at}" for at in range(int(match[2]))) + "}"
+        )
 
     body = re.sub(r"%(io|i|o|tile):(\w+)(?:\*(\d+))?", operand, form.text)
     body = re.sub(r"\b(a|b|c|zeros)\*(\d)", spare, body)

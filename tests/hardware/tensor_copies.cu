@@ -22,12 +22,13 @@ extern "C" __global__ void load_box(const __grid_constant__ CUtensorMap map, int
                :
                : "r"(done), "r"(bytes)
                : "memory");
-#define LOAD(dimensions, list)                                                                                      \
-  if (rank == dimensions)                                                                                           \
-  asm volatile("cp.async.bulk.tensor." #dimensions "d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, " \
-               "{" list "}], [%2];" ::"r"(to),                                                                      \
-               "l"(&map), "r"(done), "r"(corner.at[0]), "r"(corner.at[1]), "r"(corner.at[2]), "r"(corner.at[3]),    \
-               "r"(corner.at[4])                                                                                    \
+#define LOAD(dimensions, list)                                                                                   \
+  if (rank == dimensions)                                                                                        \
+  asm volatile("cp.async.bulk.tensor." #dimensions                                                               \
+               "d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, "                               \
+               "{" list "}], [%2];" ::"r"(to),                                                                   \
+               "l"(&map), "r"(done), "r"(corner.at[0]), "r"(corner.at[1]), "r"(corner.at[2]), "r"(corner.at[3]), \
+               "r"(corner.at[4])                                                                                 \
                : "memory")
   LOAD(1, "%3");
   LOAD(2, "%3, %4");

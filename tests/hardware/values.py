@@ -33,7 +33,9 @@ def float_edges(name):
     more = [one + power * unit + step for power in powers for step in (-1, 0, unit // 2)]
     for kept in (7, 10, 23):
         half = unit >> kept + 1
-        more += [base + step for base in (one, one + 15 * unit + unit - 4 * half) for step in (half, half + 1, 3 * half)]
+        more += [
+            base + step for base in (one, one + 15 * unit + unit - 4 * half) for step in (half, half + 1, 3 * half)
+        ]
     more += [one + unit + unit // 4, unit - 1, unit + 1]
     return pairs, [flip | value for value in more if 0 < value < infinity for flip in (0, sign)]
 
