@@ -82,12 +82,17 @@ void Chip::run_partitions(Cycles end) {
   }
 }
 
-Counters Chip::take_counters() {
+void Chip::clear_counters() {
+  for (Group& group : groups_) group.commons.counters = {};
+  for (Partition& partition : partitions_) partition.clear_counters();
+}
+
+Counters Chip::counters() const {
   Counters total;
   u64 busiest_slice = 0;
-  for (Group& group : groups_) total += std::exchange(group.commons.counters, {});
-  for (Partition& partition : partitions_) {
-    const Counters counters = partition.take_counters();
+  for (const Group& group : groups_) total += group.commons.counters;
+  for (const Partition& partition : partitions_) {
+    const Counters counters = partition.counters();
     busiest_slice = std::max(busiest_slice, counters.busiest_slice_ticks);
     total += counters;
   }

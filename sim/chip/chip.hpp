@@ -27,8 +27,8 @@ class Chip {
   void run_window(Cycles start, std::vector<BlockEnd>& ended_blocks);
 
   u64 memory_version() const { return memory_version_; }
-  // The counts since the last call.
-  Counters take_counters();
+  Counters counters() const;
+  void clear_counters();
 
  private:
   void run_groups(Cycles end, std::vector<BlockEnd>& ended_blocks);

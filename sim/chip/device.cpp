@@ -23,7 +23,7 @@ Device::Device(GpuConfig config, u32 host_threads)
 
 Device::~Device() = default;
 
-void Device::enqueue(Launch launch, LaunchOptions options, std::unique_ptr<BlockSource> blocks) {
+void Device::enqueue(Launch launch, LaunchOptions options, std::shared_ptr<BlockSource> blocks) {
   const Kernel& kernel = *launch.kernel;
   LaunchResult result{kernel.name,
                       kernel.isa,
@@ -59,6 +59,9 @@ std::vector<LaunchResult> Device::run(Cycles limit) {
   }
   return results;
 }
+
+Cycles Device::now() const { return running_ ? chip_->next_time() : last_launch_end_; }
+u64 Device::finished_blocks() const { return running_ ? running_->dispatcher.finished_blocks() : 0; }
 
 void Device::run_functional(Queued& queued) {
   const InstructionCounts counts = heddle::run_functional(
@@ -97,7 +100,8 @@ bool Device::run_timed(Queued& queued, Cycles limit) {
   }
   check_length(dispatcher.last_end());
   queued.result.cycles = dispatcher.last_end() - std::exchange(last_launch_end_, dispatcher.last_end());
-  queued.result.counters = chip_->take_counters();
+  queued.result.counters = chip_->counters();
+  chip_->clear_counters();
   running_.reset();
   return true;
 }

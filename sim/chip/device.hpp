@@ -29,17 +29,22 @@ class Device {
   DeviceMemory& memory() { return memory_; }
 
   // Launches run one after another. With no source of blocks, the whole grid runs.
-  void enqueue(Launch launch, LaunchOptions options = {}, std::unique_ptr<BlockSource> blocks = nullptr);
+  void enqueue(Launch launch, LaunchOptions options = {}, std::shared_ptr<BlockSource> blocks = nullptr);
 
   // Runs until the queue is empty or no window starts before `limit`, which may be in the middle of a block.
   // Returns the launches that ended. After a KernelFault the device cannot be used again.
   std::vector<LaunchResult> run(Cycles limit = kNever);
 
+  // For looking at a timed launch that `run` has stopped in.
+  Cycles now() const;
+  u64 finished_blocks() const;
+  Chip& chip() { return *chip_; }
+
  private:
   struct Queued {
     Launch launch;
     LaunchOptions options;
-    std::unique_ptr<BlockSource> blocks;
+    std::shared_ptr<BlockSource> blocks;
     LaunchResult result;
   };
   struct Running;

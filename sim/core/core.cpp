@@ -29,6 +29,7 @@ void Core::begin_launch(u64 shared_bytes_in_use, u32 warp_size) {
   const u64 carved_out = config_.shared.in_l1 ? std::max(shared_bytes_in_use, config_.shared.least_carve_out) : 0;
   for (const auto& pipes : pipes_) pipes->load_store.begin_launch(carved_out, warp_size);
   constants_.invalidate();
+  skip_ahead(0);
 }
 
 void Core::dispatch(const BlockStart& start) {
@@ -100,6 +101,7 @@ void Core::finish_warp(ResidentWarp& resident, Cycles time) {
   if (--block.unfinished != 0) return;
 
   for (const ResidentWarp* warp : block.warps) stages_[warp->stage].release(warp->id);
+  spare_skip_ += std::exchange(block.skip_left, 0);
   free_blocks_.push_back(&block);
   ended_blocks_.push_back({block.ends, number_});
   counters_.active_core_cycles += pipes_.size() * (block.ends - std::min(block.ends, counted_until_));

@@ -52,6 +52,12 @@ class Core final : public MemoryListener {
   Cycles next_time() const { return next_time_; }
   void run(Cycles now);
 
+  bool has_blocks() const { return free_blocks_.size() != blocks_.size() || starts_.next_time() != kNever; }
+  // Lets each block run, in next to no time, `factor` times the operations that it has run since the last call.
+  // Returns how many those were. What a block does not use goes to the core's others.
+  f64 skip_ahead(f64 factor);
+  bool is_skipping() const;
+
   // False if a block is about to start, so that the list is not yet all that will run.
   bool list_blocks(std::vector<Block*>& into);
 
@@ -83,6 +89,8 @@ class Core final : public MemoryListener {
     u32 unfinished = 0;
     Cycles started = 0;
     Cycles ends = 0;
+    u64 work = 0;
+    i64 skip_left = 0;
   };
 
   // What each CU of a workgroup processor has of its own.
@@ -122,6 +130,9 @@ class Core final : public MemoryListener {
   void move_on(ResidentWarp& resident, Cycles now);
   void schedule(ResidentWarp& resident);
 
+  // In skipping.cpp.
+  void skip(ResidentWarp& resident);
+
   // In access.cpp: what memory instructions do.
   bool fetch(ResidentWarp& resident, Cycles now);
   void access_memory(ResidentWarp& resident, const TimedOp& op, const Instruction& instruction, Cycles now);
@@ -155,6 +166,8 @@ class Core final : public MemoryListener {
   std::deque<ResidentBlock> blocks_;
   std::vector<ResidentBlock*> free_blocks_;
   std::vector<ResidentWarp*> awaiting_commit_;
+  bool may_skip_ = false;
+  i64 spare_skip_ = 0;
   u32 next_stage_ = 0;
   u32 first_turn_ = 0;
   Cycles counted_until_ = 0;  // Of the cycles in which the core had a block.

@@ -198,12 +198,18 @@ void Partition::send_back(Request request, Cycles time) {
   responses.push_back(request);
 }
 
-Counters Partition::take_counters() {
-  for (Slice& slice : slices_) {
-    counters_.l2_busy_ticks += slice.busy;
-    counters_.busiest_slice_ticks = std::max(counters_.busiest_slice_ticks, std::exchange(slice.busy, 0));
+Counters Partition::counters() const {
+  Counters counters = counters_;
+  for (const Slice& slice : slices_) {
+    counters.l2_busy_ticks += slice.busy;
+    counters.busiest_slice_ticks = std::max(counters.busiest_slice_ticks, slice.busy);
   }
-  return std::exchange(counters_, {});
+  return counters;
+}
+
+void Partition::clear_counters() {
+  counters_ = {};
+  for (Slice& slice : slices_) slice.busy = 0;
 }
 
 }  // namespace heddle

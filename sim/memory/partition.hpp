@@ -21,8 +21,9 @@ class Partition {
   Cycles next_time() const { return next_time_; }
   void run_until(Cycles end);
 
-  // The counts since the last call, with busiest_slice_ticks for this partition alone.
-  Counters take_counters();
+  // Since they were cleared, with busiest_slice_ticks for this partition alone.
+  Counters counters() const;
+  void clear_counters();
 
   std::vector<Request> responses;
 

@@ -1,6 +1,22 @@
 #include "sim/stats/counters.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
 namespace heddle {
+namespace {
+
+// Every member is a count, so none can be forgotten here.
+template <class Combine>
+Counters combined(const Counters& first, const Counters& second, const Combine& combine) {
+  using Counts = std::array<u64, sizeof(Counters) / sizeof(u64)>;
+  auto counts = std::bit_cast<Counts>(first);
+  std::ranges::transform(counts, std::bit_cast<Counts>(second), counts.begin(), combine);
+  return std::bit_cast<Counters>(counts);
+}
+
+}  // namespace
 
 const StallInfo& describe(Stall stall) {
   static constexpr std::array<StallInfo, kStalls> kInfo = {{
@@ -19,13 +35,11 @@ const StallInfo& describe(Stall stall) {
   return kInfo.at(static_cast<size_t>(stall));
 }
 
-Counters& Counters::operator+=(const Counters& other) {
-  // Every member is a count, so none can be forgotten here.
-  using Counts = std::array<u64, sizeof(Counters) / sizeof(u64)>;
-  auto sums = std::bit_cast<Counts>(*this);
-  const auto added = std::bit_cast<Counts>(other);
-  for (size_t at = 0; at < sums.size(); ++at) sums[at] += added[at];
-  return *this = std::bit_cast<Counters>(sums);
+Counters& Counters::operator+=(const Counters& other) { return *this = combined(*this, other, std::plus{}); }
+Counters Counters::operator-(const Counters& earlier) const { return combined(*this, earlier, std::minus{}); }
+
+Counters Counters::scaled(f64 factor) const {
+  return combined(*this, {}, [&](u64 count, u64) { return std::llround(static_cast<f64>(count) * factor); });
 }
 
 std::vector<Reading> readings_of(const Counters& counters, bool timed) {

@@ -48,6 +48,8 @@ struct Counters {
   std::array<u64, kStalls> stall_cycles{};
 
   Counters& operator+=(const Counters& other);
+  Counters operator-(const Counters& earlier) const;
+  Counters scaled(f64 factor) const;
   bool operator==(const Counters&) const = default;
 };
 

@@ -1,10 +1,17 @@
 // What is known of a launch once it has ended.
 #pragma once
 
+#include <optional>
+
 #include "sim/chip/occupancy.hpp"
 #include "sim/stats/counters.hpp"
 
 namespace heddle {
+
+struct Sampling {
+  f64 fraction = 1;  // Of the instructions, that were timed.
+  f64 error = 0;     // Of the time: an estimate of its relative standard error.
+};
 
 struct LaunchResult {
   std::string kernel;
@@ -20,12 +27,28 @@ struct LaunchResult {
   Cycles cycles = 0;
   Counters counters{};
   u64 launches = 1;  // More if this is the sum of several of the same shape.
+  std::optional<Sampling> sampled{};
 };
 
 struct Total {
   Cycles cycles = 0;
   Counters counters;
 };
+
+// Of several launches together. Their errors are alike, so they add up.
+inline Sampling sampling_of(const std::vector<LaunchResult>& results) {
+  Sampling sum{0, 0};
+  f64 work = 0;
+  f64 cycles = 0;
+  for (const LaunchResult& result : results) {
+    const auto [fraction, error] = result.sampled.value_or(Sampling{});
+    work += static_cast<f64>(result.counters.warp_instructions);
+    cycles += static_cast<f64>(result.cycles);
+    sum.fraction += fraction * static_cast<f64>(result.counters.warp_instructions);
+    sum.error += error * static_cast<f64>(result.cycles);
+  }
+  return work != 0 ? Sampling{sum.fraction / work, sum.error / cycles} : Sampling{};
+}
 
 inline Total total_of(const std::vector<LaunchResult>& results) {
   Total total;

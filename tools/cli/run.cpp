@@ -9,14 +9,15 @@ namespace {
 
 SessionOptions options_from(const Arguments& arguments) {
   const std::string mode = arguments.text("mode", "timing");
-  if (mode != "timing" && mode != "functional")
-    throw InputError("--mode {} is not supported; the choices are timing and functional", mode);
+  if (mode != "timing" && mode != "sampled" && mode != "functional")
+    throw InputError("--mode {} is not supported; the choices are timing, sampled and functional", mode);
   SessionOptions options{.overrides = {.defines = arguments.defines(),
                                        .compiler = arguments.text("compiler"),
                                        .isa = arguments.text("isa")},
                          .jobs = arguments.jobs(),
-                         .timed = mode == "timing",
+                         .timed = mode != "functional",
                          .max_cycles = arguments.number("max-cycles", kNever, 1, u64{1} << 53)};
+  options.sampled = mode == "sampled";
   for (const std::string& parameter : arguments.list("param"))
     options.overrides.params.push_back(read_assignment("-p", parameter));
   return options;
@@ -36,8 +37,8 @@ ExitStatus run(const Arguments& arguments) {
       (json_path.empty() || fs::is_directory(json_path) || !fs::is_directory(fs::absolute(json_path).parent_path()))) {
     throw InputError("--json {}: this must be a file in a folder that exists", json_path.string());
   }
-  ProgressBar progress;
   SessionOptions options = options_from(arguments);
+  ProgressBar progress(options.timed && !options.sampled);
   options.progress = [&](const std::string& kernel, f64 fraction) { progress.show(kernel, fraction); };
   options.print = [&](std::string_view text) {
     progress.clear();
@@ -49,7 +50,9 @@ ExitStatus run(const Arguments& arguments) {
   print_warnings(session, printed);
 
   session.run();
-  session.buffers.save();
+  if (!options.sampled) session.buffers.save();
+  if (options.sampled && session.buffers.has_saves())
+    session.warnings.insert("a sampled run does not compute every output, so nothing is saved");
   const std::vector<Check> checks = expectations.check();
   progress.clear();
   print_warnings(session, printed);
@@ -71,22 +74,23 @@ ExitStatus run(const Arguments& arguments) {
 }  // namespace
 
 Command run_command() {
-  return {"run",
-          "LAUNCH.yaml|WORKLOAD --gpu NAME|FILE [options]",
-          "Simulate a launch file or a bundled workload",
-          1,
-          1,
-          {gpu_option(),
-           set_option(),
-           param_option(),
-           define_option(),
-           {"mode", "timing|functional", "Every cycle (default), or results only"},
-           isa_option(),
-           compiler_option(),
-           jobs_option(),
-           {"json", "FILE|-", "Write the whole result; with -, in place of the summary"},
-           {"max-cycles", "N", "Stop a launch that runs longer"}},
-          run};
+  return {
+      "run",
+      "LAUNCH.yaml|WORKLOAD --gpu NAME|FILE [options]",
+      "Simulate a launch file or a bundled workload",
+      1,
+      1,
+      {gpu_option(),
+       set_option(),
+       param_option(),
+       define_option(),
+       {"mode", "timing|sampled|functional", "Every cycle (default); an estimate from part of the work; results only"},
+       isa_option(),
+       compiler_option(),
+       jobs_option(),
+       {"json", "FILE|-", "Write the whole result; with -, in place of the summary"},
+       {"max-cycles", "N", "Stop a launch that runs longer"}},
+      run};
 }
 
 }  // namespace heddle

@@ -22,6 +22,7 @@ class Buffers {
   Buffer& named(const std::string& name, const Node& where);
   std::vector<std::string> names() const;
 
+  bool has_saves() const { return !saves_.empty(); }
   void save() const;
 
  private:

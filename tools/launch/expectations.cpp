@@ -76,7 +76,7 @@ void Expectations::add_buffer(const std::string& name, const Node& entry) {
       entry.fail(
           fmt::format("{} has no buffer '{}' of {}", reference->scalar, name, count_of(actual.count(), "element")));
     }
-  } else {
+  } else if (!session_.options.sampled) {
     // Expected floats are rounded to the buffer's type, as the best possible result would be.
     const ElementType type = actual.type.is_float() ? actual.type : contents.type().value_or(actual.type);
     wanted.values = Array{type, {}, std::vector<std::byte>(actual.count() * type.bytes)};
@@ -91,7 +91,7 @@ Session& Expectations::reference_named(const Node& node) {
   if (reference) return *reference;
   const GpuConfig& config = session_.device.config();
   SessionOptions options = session_.options;
-  options.timed = false;
+  options.timed = options.sampled = false;
   options.print = {};
   options.max_cycles = kNever;
   options.overrides.params.clear();
@@ -106,7 +106,9 @@ Session& Expectations::reference_named(const Node& node) {
 }
 
 std::vector<Check> Expectations::check() {
-  for (const auto& [path, reference] : references_) reference->run();
+  for (const auto& [path, reference] : references_) {
+    if (!session_.options.sampled) reference->run();
+  }
   std::vector<Check> checks;
   checks.reserve(buffers_.size() + counters_.size());
   for (Wanted& wanted : buffers_) checks.push_back(check_buffer(wanted));
@@ -115,6 +117,8 @@ std::vector<Check> Expectations::check() {
 }
 
 Check Expectations::check_buffer(Wanted& wanted) const {
+  if (session_.options.sampled)
+    return {wanted.buffer, Check::Status::Skipped, "a sampled run does not compute all of " + wanted.buffer};
   const Elements& actual = session_.buffers.at(wanted.buffer).elements;
   const Elements expected =
       wanted.values ? wanted.values->elements() : wanted.reference->buffers.at(wanted.buffer).elements;

@@ -8,6 +8,7 @@ namespace heddle {
 namespace {
 
 constexpr u64 kMostRepeats = 1'000'000'000;
+constexpr f64 kMostTrustedError = 0.05;
 
 Binary build_source(const LaunchFile& file, const GpuConfig& config) {
   const Node& source = file.root.at("source");
@@ -91,7 +92,7 @@ void Session::run_launch(const Node& step, const Parameters& parameters, bool fo
   const std::string& name = kernel.text();
   Launch launch;
   launch.kernel = kernel.blame([&] { return options.simulated ? &module->kernel(name) : &module->outline(name); });
-  if (options.print) launch.print = options.print;
+  if (options.print && !options.sampled) launch.print = options.print;
   launch.grid = read_size(step.at("grid"), parameters, kLargestGrid);
   launch.block = read_size(step.at("block"), parameters, kLargestBlock);
   if (volume(launch.kernel->cluster) != 0) launch.cluster = launch.kernel->cluster;
@@ -103,16 +104,25 @@ void Session::run_launch(const Node& step, const Parameters& parameters, bool fo
 
   LaunchOptions launch_options{options.timed, options.max_cycles};
   if (options.progress) {
-    launch_options.progress = [&](u64 blocks) {
-      options.progress(launch.kernel->name, static_cast<f64>(blocks) / static_cast<f64>(volume(launch.grid)));
+    launch_options.progress = [this, name = launch.kernel->name, all = volume(launch.grid)](u64 blocks) {
+      options.progress(name, static_cast<f64>(blocks) / static_cast<f64>(all));
     };
   }
   for (u64 left = repeats_of(step, parameters, 1); for_real && left > 0; --left) {
     if (observer_ != nullptr) observer_->launching(launch);
     if (!options.simulated) continue;
-    device.enqueue(launch, launch_options);
-    results.push_back(device.run().front());
+    complete_sample();
+    if (!options.sampled) device.enqueue(launch, launch_options);
+    results.push_back(options.sampled ? sample_.emplace(device, launch, launch_options).estimate()
+                                      : device.run().front());
+    if (const f64 error = results.back().sampled.value_or(Sampling{}).error; error > kMostTrustedError)
+      warnings.insert(fmt::format("{} varies too much to sample well; --mode timing is exact", launch.kernel->name));
   }
+}
+
+void Session::complete_sample() {
+  if (sample_) sample_->complete();
+  sample_.reset();
 }
 
 void Session::run_loop(const Node& step, const Parameters& parameters, bool for_real) {
@@ -128,6 +138,7 @@ void Session::run_loop(const Node& step, const Parameters& parameters, bool for_
   for (u64 trip = 0; trip < trips; ++trip) {
     if (index != nullptr) inner.define(index->scalar, static_cast<f64>(trip));
     run_steps(step.at("launches"), inner, for_real);
+    if (flag != nullptr) complete_sample();
     const bool goes_on = flag == nullptr || any_nonzero(buffers.named(flag->text(), *flag).elements);
     if (!for_real || !goes_on) return;
   }
@@ -138,6 +149,7 @@ void Session::run_loop(const Node& step, const Parameters& parameters, bool for_
 
 void Session::run_fill(const Node& step, const Parameters& parameters, bool for_real) {
   step.allow_only({"fill"});
+  complete_sample();
   for (const Node& entry : step.at("fill").entries()) {
     const Buffer& buffer = buffers.named(entry.key, entry);
     const u64 bits = parameters.bits(entry, buffer.elements.type);

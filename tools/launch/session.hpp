@@ -4,6 +4,7 @@
 #include <set>
 
 #include "sim/chip/device.hpp"
+#include "sim/sampling/sampled_launch.hpp"
 #include "tools/launch/buffers.hpp"
 
 namespace heddle {
@@ -16,6 +17,7 @@ struct SessionOptions {
   std::function<void(const std::string& kernel, f64 fraction_done)> progress{};
   Printer print{};
   bool simulated = true;  // If not, the steps are only shown to an observer, and kernels are not decoded.
+  bool sampled = false;   // With `timed`. The last launch's output is then incomplete, and nothing is printed.
 };
 
 // Is told of each step before it happens.
@@ -50,7 +52,11 @@ class Session {
   void run_fill(const Node& step, const Parameters& parameters, bool for_real);
   void run_swap(const Node& step, bool for_real);
 
+  // The latest sampled launch, which is completed only if another step follows.
+  void complete_sample();
+
   StepObserver* observer_ = nullptr;
+  std::optional<SampledLaunch> sample_;
 };
 
 }  // namespace heddle

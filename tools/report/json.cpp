@@ -26,6 +26,8 @@ void add_counts(Json& into, const Total& total, u64 launches, const Session& ses
     into["stalls"][std::string(describe(static_cast<Stall>(stall)).name)] = counters.stall_cycles[stall];
 }
 
+Json sampling_json(const Sampling& sampling) { return {{"fraction", sampling.fraction}, {"error", sampling.error}}; }
+
 Json launch_json(const LaunchResult& result, const Session& session) {
   const GpuConfig& config = session.device.config();
   Json json = {{"kernel", result.kernel},
@@ -44,6 +46,7 @@ Json launch_json(const LaunchResult& result, const Session& session) {
                        {"theoretical", result.occupancy.theoretical},
                        {"limiter", result.occupancy.limiter}};
   add_counts(json, {result.cycles, result.counters}, 1, session);
+  if (result.sampled) json["sampled"] = sampling_json(*result.sampled);
   if (!result.timed) return json;
   json["occupancy"]["achieved"] = achieved_occupancy(result.counters, config);
   for (const Load& load : loads_of(result, config)) json["utilisation"][load.key] = load.share;
@@ -55,13 +58,15 @@ Json launch_json(const LaunchResult& result, const Session& session) {
 
 std::string json_report(const Session& session, const std::vector<Check>& checks, f64 wall_seconds) {
   constexpr std::array kStatuses = {"passed", "failed", "skipped"};
+  const char* const timing = session.options.timed ? "timing" : "functional";
   Json json = {{"format", 1},
                {"version", HEDDLE_VERSION},
                {"gpu", session.device.config().name},
-               {"mode", session.options.timed ? "timing" : "functional"},
+               {"mode", session.options.sampled ? "sampled" : timing},
                {"launches", Json::array()}};
   for (const LaunchResult& result : session.results) json["launches"].push_back(launch_json(result, session));
   add_counts(json["total"], total_of(session.results), session.results.size(), session);
+  if (session.options.sampled) json["total"]["sampled"] = sampling_json(sampling_of(session.results));
   json["checks"] = Json::array();
   for (const Check& check : checks)
     json["checks"].push_back({{"name", check.name},

@@ -144,6 +144,10 @@ std::string text_report(const Session& session, const std::vector<Check>& checks
   std::string text =
       fmt::format("{} ({}), running {}{}{}\n", config.description, config.name, costliest.isa,
                   compiler.empty() ? "" : " from " + compiler, costliest.timed ? "" : ", without timing");
+  if (const auto [fraction, error] = sampling_of(session.results); session.options.sampled)
+    text += fmt::format(
+        "Sampled: {:.3g}% of the instructions were timed, for an error of about {:.1f}%. Outputs are skipped.\n",
+        100 * fraction, 100 * error);
   if (sums.size() > 1) text += overview(sums, session);
   text +=
       fmt::format("\n{}: {}{}\n", costliest.kernel,

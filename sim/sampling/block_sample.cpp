@@ -1,0 +1,59 @@
+#include "sim/sampling/block_sample.hpp"
+
+#include <algorithm>
+
+namespace heddle {
+namespace {
+
+// Gaps come before the runs, the first of them straight after the prefix.
+constexpr u64 kLeastGaps = 8;
+constexpr u64 kMostGaps = 24;
+
+}  // namespace
+
+class BlockSample::Rest final : public BlockSource {
+ public:
+  explicit Rest(const BlockSample& sample) : sample_(sample), remaining_(sample.omitted_ - sample.surveyed_.size()) {}
+
+  u64 remaining() const override { return remaining_; }
+  u64 take() override {
+    while (sample_.surveyed_.contains(next_)) ++next_;
+    --remaining_;
+    return sample_.omitted_block(next_++);
+  }
+
+ private:
+  const BlockSample& sample_;
+  u64 remaining_;
+  u64 next_ = 0;
+};
+
+u64 BlockSample::take() {
+  while (omitted_ != 0 && gaps_passed_ < gaps_ && kept_before(gaps_passed_) <= taken_) ++gaps_passed_;
+  return taken_++ + omitted_before(gaps_passed_);
+}
+
+void BlockSample::thin(u64 kept) {
+  prefix_ = taken_;
+  omitted_ = (remaining() - std::min(remaining(), kept)) / wave_ * wave_;
+  // Runs of a few waves keep most of what neighbouring blocks share.
+  gaps_ = std::clamp(kept / (3 * wave_), kLeastGaps, kMostGaps);
+}
+
+u64 BlockSample::omitted_block(u64 index) const { return index + kept_before(((index + 1) * gaps_ - 1) / omitted_); }
+
+std::vector<u64> BlockSample::survey(u64 count) {
+  std::vector<u64> numbers;
+  const u64 spacing = omitted_ / std::clamp<u64>(count, 1, omitted_);
+  const u64 salt = surveyed_.size();
+  // A place of its own in each stretch keeps the survey from falling into step with the grid's rows.
+  for (u64 first = 0; first + spacing <= omitted_; first += spacing) {
+    const u64 index = first + scramble(first + salt * blocks_ + 1) % spacing;
+    if (surveyed_.insert(index).second) numbers.push_back(omitted_block(index));
+  }
+  return numbers;
+}
+
+std::unique_ptr<BlockSource> BlockSample::rest() const { return std::make_unique<Rest>(*this); }
+
+}  // namespace heddle

@@ -1,0 +1,62 @@
+// Estimates a launch from part of it, with the whole chip running. Two things are left out of the timing: blocks,
+// once the caches and the rate have settled, and stretches of the blocks that are too long to wait for.
+#pragma once
+
+#include "sim/chip/device.hpp"
+#include "sim/sampling/block_sample.hpp"
+
+namespace heddle {
+
+class SampledLaunch {
+ public:
+  // The device must have nothing queued.
+  SampledLaunch(Device& device, Launch launch, LaunchOptions options);
+
+  LaunchResult estimate();
+  // Runs the blocks that were left out, without timing, for whatever needs the launch's output.
+  void complete();
+
+ private:
+  // A part of the launch, timed or estimated.
+  struct Stretch {
+    f64 cycles = 0;
+    Counters counters;
+
+    f64 work() const { return static_cast<f64>(counters.warp_instructions); }
+    Stretch scaled(f64 factor) const { return {cycles * factor, counters.scaled(factor)}; }
+    void operator+=(const Stretch& other);
+  };
+  struct Estimate {
+    f64 value;
+    f64 error;  // Relative.
+  };
+
+  Stretch advance(Cycles cycles);
+  Stretch time(Cycles cycles);
+  void skip_ahead();
+  bool caches_are_warm() const;
+  bool rate_is_steady() const;
+  f64 work_per_wave() const;
+  Estimate omitted_work();
+  Estimate omitted_factor();
+
+  Device& device_;
+  Launch launch_;
+  LaunchOptions options_;
+  u64 wave_;
+  std::shared_ptr<BlockSample> blocks_;
+  std::optional<LaunchResult> result_;
+
+  Cycles now_ = 0;
+  Counters counted_;
+  Stretch whole_;
+  std::vector<Stretch> timed_;
+  std::vector<Stretch> steady_;  // From the thinning until the last block starts.
+  bool is_thinned_ = false;
+  f64 timed_work_ = 0;
+  f64 doubtful_cycles_ = 0;
+  f64 last_rate_ = 0;
+  f64 last_skip_ = 0;
+};
+
+}  // namespace heddle
