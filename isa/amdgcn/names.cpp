@@ -58,7 +58,7 @@ std::string renamed(std::string name, u32 generation) {
 }  // namespace
 
 std::string common_name(std::string name, const Target& target) {
-  thread_local std::map<std::pair<std::string, u32>, std::string> known;
+  static thread_local std::map<std::pair<std::string, u32>, std::string> known;
   const auto [entry, is_new] = known.try_emplace({name, target.version});
   if (is_new) entry->second = renamed(std::move(name), target.version);
   return entry->second;

@@ -42,7 +42,8 @@ std::string unescaped(const std::string& text) {
   const std::map<std::string, std::string> escapes = {{"n", "\n"}, {"r", "\r"}, {"a", "\a"}, {"b", "\b"},
                                                       {"f", "\f"}, {"v", "\v"}, {"72", ":"}};
   std::string plain = text;
-  for (const auto& [code, letter] : escapes) plain = std::regex_replace(plain, std::regex("\\\\" + code), letter);
+  for (const auto& [code, letter] : escapes)
+    plain = std::regex_replace(plain, std::regex(fmt::format("\\\\{}", code)), letter);
   return plain;
 }
 
@@ -114,7 +115,11 @@ class Printing final : public HostService {
         take(bytes).copy(reinterpret_cast<char*>(&value), sizeof value);
         return value;
       };
-      print(format_text(format.text, {number, [&] { return std::string(take(used).c_str()); },
+      print(format_text(format.text, {number,
+                                      [&] {
+                                        const std::string padded = take(used);
+                                        return padded.substr(0, padded.find('\0'));
+                                      },
                                       [&] { return !arguments.empty() && arguments.back().size() == sizeof(f32); }}));
     }
   }

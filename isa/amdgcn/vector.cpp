@@ -54,7 +54,7 @@ void swap_wave_halves(Warp& warp, const Instruction& instruction) {
   if (warp.lanes() == 32) return;
   Rows rows;
   expand_operand(warp, instruction.sources[0], false, rows);
-  std::rotate(rows.low.begin(), rows.low.begin() + 32, rows.low.end());
+  std::ranges::rotate(rows.low, rows.low.begin() + 32);
   write_lanes(warp, instruction.results[0], rows);
 }
 

@@ -56,7 +56,10 @@ void begin_late_write(Port& port) {
 }
 
 void write_shared(Port& port, std::byte* memory, bool is_remote, const Write& write) {
-  if (!is_remote) return write.apply(memory);
+  if (!is_remote) {
+    write.apply(memory);
+    return;
+  }
   begin_late_write(port);
   port.log.add_late_lane(memory).data = std::bit_cast<decltype(LateAccess::Lane::data)>(write);
 }
@@ -222,7 +225,10 @@ class Copy {
     const Allocation& allocation = allocation_at(warp_, instruction_, lane_, address, write.bytes);
     StoreLog& log = warp_.port->log;
     note(piece, write.combine != nullptr ? Access::Kind::Atomic : Access::Kind::Store);
-    if (write.combine == nullptr) return log.store(allocation, address, write.data.data(), write.bytes);
+    if (write.combine == nullptr) {
+      log.store(allocation, address, write.data.data(), write.bytes);
+      return;
+    }
     begin_late_write(*warp_.port);
     log.add_late_lane(allocation, address, write.bytes).data = std::bit_cast<decltype(LateAccess::Lane::data)>(write);
   }
@@ -238,7 +244,10 @@ class Copy {
 void copy_for_each_lane(Warp& warp, const Instruction& instruction, void (Copy::*plan)()) {
   std::vector<Copy> copies;
   for (const u32 lane : Bits{warp.active}) (copies.emplace_back(warp, instruction, lane).*plan)();
-  if (std::ranges::any_of(copies, &Copy::must_wait)) return retry_after_commit(warp, instruction);
+  if (std::ranges::any_of(copies, &Copy::must_wait)) {
+    retry_after_commit(warp, instruction);
+    return;
+  }
   for (const Copy& copy : copies) copy.perform();
 }
 

@@ -29,7 +29,10 @@ void run_jointly(Warp& warp, const Instruction& instruction, const std::vector<P
   const auto move = [](Warp& from, const Operand& source, Warp& to, const Operand& result, Mask lanes) {
     Rows rows;
     to.active = lanes;
-    if (result.kind == Operand::Kind::Scalar) return write_mask(to, result, read_mask(from, source));
+    if (result.kind == Operand::Kind::Scalar) {
+      write_mask(to, result, read_mask(from, source));
+      return;
+    }
     expand_operand(from, source, true, rows);
     write_lanes(to, result, rows);
   };

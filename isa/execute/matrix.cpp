@@ -17,10 +17,20 @@ constexpr size_t kMostRegisters = 32;
 
 using Elements = std::array<f64, kMostElements>;
 
+const f32* half_values() {
+  static const std::vector<f32> kValues = [] {
+    std::vector<f32> values(bit(16));
+    for (u32 bits = 0; bits < values.size(); ++bits)
+      values[bits] = static_cast<f32>(f16{static_cast<u16>(bits)}.value());
+    return values;
+  }();
+  return kValues.data();
+}
+
 f64 value_of(MatrixType type, u64 bits) {
   switch (type) {
-    case MatrixType::F16: return f16{static_cast<u16>(bits)}.value();
-    case MatrixType::BF16: return bf16{static_cast<u16>(bits)}.value();
+    case MatrixType::F16: return half_values()[static_cast<u16>(bits)];
+    case MatrixType::BF16: return std::bit_cast<f32>(static_cast<u32>(bits << 16));
     case MatrixType::TF32: return std::bit_cast<f32>(static_cast<u32>(bits & ~low_bits(13)));
     case MatrixType::F32: return std::bit_cast<f32>(static_cast<u32>(bits));
     case MatrixType::F64: return std::bit_cast<f64>(bits);
@@ -50,11 +60,21 @@ void gather(const Warp& warp, const MatrixOperand& matrix, const Operand* regist
   std::array<Rows, kMostRegisters> scratch;
   std::array<RowPointers, kMostRegisters> rows;
   for (u32 at = 0; at < matrix.registers; ++at) rows[at] = read_lanes(warp, registers[at], bits == 64, scratch[at]);
-  f64* next = into.data();
-  for (const auto [lane, item] : matrix.places) {
-    const RowPointers& row = rows[item >> per_register_log2];
-    *next++ = value_of(matrix.type,
-                       bits == 64 ? concatenate(row.low[lane], row.high[lane]) : row.low[lane] >> (item * bits % 32));
+  const auto convert = [&](const auto& value_from) {
+    f64* next = into.data();
+    for (const auto [lane, item] : matrix.places) {
+      const RowPointers& row = rows[item >> per_register_log2];
+      *next++ =
+          value_from(bits == 64 ? concatenate(row.low[lane], row.high[lane]) : row.low[lane] >> (item * bits % 32));
+    }
+  };
+  // The two commonest types get loops of their own.
+  if (matrix.type == MatrixType::F16) {
+    convert([values = half_values()](u16 half) { return values[half]; });
+  } else if (matrix.type == MatrixType::F32) {
+    convert([](u32 word) { return std::bit_cast<f32>(word); });
+  } else {
+    convert([&](u64 element) { return value_of(matrix.type, element); });
   }
 }
 

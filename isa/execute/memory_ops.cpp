@@ -4,6 +4,7 @@
 
 #include "isa/execute/addressing.hpp"
 #include "isa/execute/operands.hpp"
+#include "isa/execute/shared_load.hpp"
 #include "isa/semantics/bits.hpp"
 
 namespace heddle {
@@ -223,6 +224,8 @@ void defer(Warp& warp, const Instruction& instruction, const Region& region, Sta
 }  // namespace
 
 void load(Warp& warp, const Instruction& instruction) {
+  const bool is_timed = warp.port->bulk != nullptr;
+  if (!is_timed && instruction.memory.space == Space::Shared && load_shared_words(warp, instruction)) return;
   const u32 stride = instruction.memory.bytes();
   Staging staging;
   Mask remaining = locate(warp, instruction, Access::Kind::Load);

@@ -102,7 +102,8 @@ std::string format_text(std::string_view format, const PrintArguments& arguments
     }
     const char kind = *parts[4].first;
     const std::string length = parts.str(3);
-    const u32 used_bytes = length == "hh" ? 1 : length == "h" ? 2 : length.empty() || length == "hl" ? 4 : 8;
+    static const std::map<std::string, u32> kShortLengths = {{"hh", 1}, {"h", 2}, {"", 4}, {"hl", 4}};
+    const u32 used_bytes = kShortLengths.contains(length) ? kShortLengths.at(length) : 8;
     u32 bytes = kind == 'p' ? sizeof(Address) : std::max(used_bytes, 4U);
     if (std::string_view("fFeEgGaA").find(kind) != std::string_view::npos)
       bytes = arguments.is_single() ? sizeof(f32) : sizeof(f64);

@@ -59,7 +59,10 @@ void decode_cluster_barrier(Builder& builder, Opcode& opcode) {
 void decode_barrier(Builder& builder, Opcode& opcode) {
   opcode.take("cta");
   opcode.take("aligned");
-  if (opcode.take("cluster")) return decode_cluster_barrier(builder, opcode);
+  if (opcode.take("cluster")) {
+    decode_cluster_barrier(builder, opcode);
+    return;
+  }
   if (opcode.rest() == "bar.warp.sync") {
     opcode.take_rest();
     emit_among_lanes(builder, no_effect, {}, {builder.source(builder.terms(1)[0], kWord)}, Unit::Control);

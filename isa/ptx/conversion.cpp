@@ -168,8 +168,10 @@ void convert_byte_floats(Builder& builder, Opcode& opcode, bool is_e4m3) {
 }
 
 void decode_cvt(Builder& builder, Opcode& opcode) {
-  if (const std::optional<u32> byte = opcode.take_any({"e4m3x2", "e5m2x2"}))
-    return convert_byte_floats(builder, opcode, *byte == 0);
+  if (const std::optional<u32> byte = opcode.take_any({"e4m3x2", "e5m2x2"})) {
+    convert_byte_floats(builder, opcode, *byte == 0);
+    return;
+  }
   if (opcode.take("pack")) {
     decode_pack(builder, opcode);
     return;

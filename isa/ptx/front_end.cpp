@@ -28,7 +28,10 @@ void drop_unused_atomic_results(Routine& routine) {
 }
 
 // With no more registers than this, a core can have all its warps.
-u32 free_registers(const Target& target) { return target.version < 20 ? 16 : (target.version < 30 ? 20 : 32); }
+u32 free_registers(const Target& target) {
+  if (target.version < 20) return 16;
+  return target.version < 30 ? 20 : 32;
+}
 
 // One order of the instructions, with its cost.
 struct Schedule {

@@ -14,9 +14,9 @@ void place_by_quad_pairs(MatrixOperation& operation, bool a_by_rows, bool b_by_r
     matrix.places.resize(size_t{4} * rows * columns);
     matrix.registers = rows * columns / 8 / per_register(matrix);
     for (u8 lane = 0; lane < 32; ++lane) {
-      for (u8 item = 0; item < rows * columns / 8; ++item) {
-        const auto [row, column] = spot_of(lane % 4U, lane / 16U * 4, u32{item});
-        matrix.places[(lane / 4 % 4 * rows + row) * columns + column] = {lane, item};
+      for (u32 item = 0; item < rows * columns / 8; ++item) {
+        const auto [row, column] = spot_of(lane % 4U, lane / 16U * 4, item);
+        matrix.places[(lane / 4 % 4 * rows + row) * columns + column] = {lane, static_cast<u8>(item)};
       }
     }
   };

@@ -103,7 +103,8 @@ void decode_stack(Builder& builder, Opcode& opcode) {
     return;
   }
   const bool aligned = builder.terms().size() == 3;
-  const std::vector<Term>& terms = builder.terms(opcode.base() == "stacksave" ? 1 : (aligned ? 3 : 2));
+  const size_t alloca_operands = aligned ? 3 : 2;
+  const std::vector<Term>& terms = builder.terms(opcode.base() == "stacksave" ? 1 : alloca_operands);
   if (terms.size() > 1) {
     builder.emit(lanewise<allocate>, {top},
                  {top, builder.source(terms[1], type), Operand::immediate(aligned ? terms[2].value : 8)},

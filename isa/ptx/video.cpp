@@ -151,7 +151,8 @@ bool decode_video(Builder& builder, Opcode& opcode) {
   options.a_bits = selected[0].bits;
   options.b_bits = selected[1].bits;
   options.d_bits = parts > 1 ? 32 / parts : d.bits;
-  options.d_places = parts == 1 ? d.places : (d.mask != 0 ? d.mask : low_bits(parts));
+  options.d_places = d.places;
+  if (parts != 1) options.d_places = d.mask != 0 ? d.mask : low_bits(parts);
   options.negate_product = terms[1].negated != terms[2].negated;
   options.negate_c = terms.size() == 4 && terms[3].negated;
   sources.push_back(terms.size() == 4 ? builder.source(Selection(builder, terms[3]).plain, kWord) : Operand{});

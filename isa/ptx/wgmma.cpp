@@ -32,7 +32,7 @@ void decode_product(Builder& builder, Opcode& opcode) {
 
   // Floats have signs for A and B, and those of 16 bits may be transposed in shared memory.
   const size_t signs = slice.d.type == MatrixType::I32 ? 0 : 2;
-  const size_t orders = bits_of(slice.a.type) != 16 ? 0 : (slice.a.is_shared ? 2 : 1);
+  const size_t orders = bits_of(slice.a.type) != 16 ? 0 : 1 + static_cast<size_t>(slice.a.is_shared);
   const std::vector<Term>& terms = builder.terms(4 + signs + orders);
   slice.negates = signs != 0 && terms[4].value != terms[5].value;
   slice.a.is_transposed = orders == 2 && terms[6].value != 0;

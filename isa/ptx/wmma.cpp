@@ -168,7 +168,8 @@ void decode_wmma(Builder& builder, Opcode& opcode) {
   const std::optional<u32> which = opcode.take_any({"a", "b", "c", "d"});
   if (!which || !opcode.take(*which == 3 ? "store" : "load")) opcode.refuse();
   // Elements smaller than a byte lie as bytes would in a shallower matrix.
-  const u32 per_byte = names[0] == "b1" ? 8 : (names[0].ends_with('4') && names[0] != "f64" ? 2 : 1);
+  u32 per_byte = names[0] == "b1" ? 8 : 1;
+  if (names[0] == "s4" || names[0] == "u4") per_byte = 2;
   if (per_byte > 1 && (*which >= 2 || by_rows != (*which == 0))) opcode.refuse();
   const std::string types = *which < 2 ? fmt::format("f32.{0}.{0}.f32", per_byte > 1 ? "u8" : names[0])
                                        : fmt::format("{0}.f32.f32.{0}", names[0]);

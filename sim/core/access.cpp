@@ -36,8 +36,10 @@ void Core::access_memory(ResidentWarp& resident, const TimedOp& op, const Instru
       op.unit == Unit::Constant ? Wait(now + config_.constant.latency, Stall::Constant) : Wait(now + 1, Stall::Memory);
   if (op.unit == Unit::Shared || access.shared != 0)
     end = {access_shared(resident, op, instruction, now), Stall::Shared};
-  if (!port_.bulk->pieces.empty() || !port_.bulk->completions.empty()) [[unlikely]]
-    return transfer_bulk(pipes, unfinished_.add({&resident, &op, 1, numbers, end}), now);
+  if (!port_.bulk->pieces.empty() || !port_.bulk->completions.empty()) [[unlikely]] {
+    transfer_bulk(pipes, unfinished_.add({&resident, &op, 1, numbers, end}), now);
+    return;
+  }
   if ((access.global | access.local | access.constant) == 0) {
     resident.dependences.end_access(op, numbers, end);
     return;

@@ -107,7 +107,8 @@ std::string amd_tables() {
     if (target_named(name).is_nvidia()) continue;
     std::array<u32, 3> count{};
     for (const auto& [instruction, is_supported] : amd_instructions(target_named(name))) {
-      const size_t kind = is_supported ? 0 : (std::regex_search(instruction, graphics) ? 2 : 1);
+      const size_t refusal = std::regex_search(instruction, graphics) ? 2 : 1;
+      const size_t kind = is_supported ? 0 : refusal;
       ++count.at(kind);
       if (kind == 1)
         refused.insert(std::regex_replace(

@@ -84,6 +84,7 @@ TEST_CASE("The latencies that the compiler assumed give back its stall counts") 
       open(workload_file(GENERATE("nbody", "hgemm", "attention")), Setup{GENERATE("a100", "a40", "h100")}.sass());
   const Kernel& kernel = session->module->kernel(session->module->kernel_symbols()[0]);
   std::vector<u32> written;
+  written.reserve(kernel.ops.size());
   for (const TimingOp& op : kernel.ops) written.push_back(std::max<u32>(op.control.stall, op.control.yields ? 2 : 1));
   CHECK(std::ranges::max(written) > 4);
   CHECK((stall_counts(kernel, session->device.config()) == written));

@@ -65,10 +65,12 @@ int launch(const std::string* kernel, unsigned /*grid_x*/, unsigned /*grid_y*/, 
 }  // namespace
 
 // Callers pass what the real function takes, and these read no more than that.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define EXPORT(cuda, hip, ours)                                                    \
   extern "C" [[gnu::visibility("default")]] auto* cuda##_choice() { return ours; } \
   extern "C" [[gnu::ifunc(#cuda "_choice")]] decltype(ours) cuda;                  \
   extern "C" [[gnu::ifunc(#cuda "_choice")]] decltype(ours) hip
+// NOLINTEND(bugprone-macro-parentheses)
 
 // NOLINTBEGIN(readability-identifier-naming)
 EXPORT(cuInit, hipInit, succeed);

@@ -52,7 +52,7 @@ TEST_CASE("Every preset reaches its published FP32 and FP64 rates") {
       {"h200", {66.91, 33.45}},           {"r9nano", {8.192, 0.512}},    {"rx460", {2.15, 0.1344}},
       {"mi50", {13.41, 6.705}},           {"mi100", {23.1, 11.5}},       {"mi210", {22.63, 22.63}},
       {"mi250x", {47.87 / 2, 47.87 / 2}}, {"mi300x", {81.72, 81.72}},    {"rx5700xt", {9.754, 0.6096}},
-      {"rx6900xt", {23.04, 1.44}},        {"w6600", {9.247, 0.5779}},    {"rx7900xt", {51.48, 1.609}},
+      {"rx6900xt", {23.04, 23.04 / 16}},  {"w6600", {9.247, 0.5779}},    {"rx7900xt", {51.48, 1.609}},
       {"rx7900xtx", {61.39, 1.918}}};
   for (const std::string& gpu : preset_names()) {
     const auto [singles, doubles] = published.at(gpu);
@@ -100,11 +100,12 @@ TEST_CASE("NVIDIA's cards reach their published tensor, half-precision and dual-
   const std::string sums = "{%sN0, %sN1, %sN2, %sN3}";
   const std::string operands = " " + sums + ", {%r1, %r2, %r3, %r4}, {%r5, %r6}, " + sums + ";";
   const std::string mma = "mma.sync.aligned.";
+  const auto product = [&](const char* form) { return mma + form + operands; };
   for (const Row& row :
-       std::vector<Row>{{"a100", mma + "m16n8k16.row.col.f32.f16.f16.f32" + operands, 2 * 16 * 8 * 16, 312},
-                        {"a100", mma + "m16n8k16.row.col.f32.bf16.bf16.f32" + operands, 2 * 16 * 8 * 16, 312},
-                        {"a100", mma + "m16n8k8.row.col.f32.tf32.tf32.f32" + operands, 2 * 16 * 8 * 8, 156},
-                        {"a100", mma + "m16n8k32.row.col.s32.s8.s8.s32" + operands, 2 * 16 * 8 * 32, 624},
+       std::vector<Row>{{"a100", product("m16n8k16.row.col.f32.f16.f16.f32"), 2 * 16 * 8 * 16, 312},
+                        {"a100", product("m16n8k16.row.col.f32.bf16.bf16.f32"), 2 * 16 * 8 * 16, 312},
+                        {"a100", product("m16n8k8.row.col.f32.tf32.tf32.f32"), 2 * 16 * 8 * 8, 156},
+                        {"a100", product("m16n8k32.row.col.s32.s8.s8.s32"), 2 * 16 * 8 * 32, 624},
                         {"a100", mma + "m8n8k4.row.col.f64.f64.f64.f64 {%wN0, %wN1}, {%d1}, {%d2}, {%wN0, %wN1};",
                          2 * 8 * 8 * 4, 19.5},
                         {"a100", "fma.rn.f16x2 %sN0, %r1, %r1, %sN0;", 4 * 32, 78},
