@@ -101,7 +101,6 @@ void Core::finish_warp(ResidentWarp& resident, Cycles time) {
   if (--block.unfinished != 0) return;
 
   for (const ResidentWarp* warp : block.warps) stages_[warp->stage].release(warp->id);
-  spare_skip_ += std::exchange(block.skip_left, 0);
   free_blocks_.push_back(&block);
   ended_blocks_.push_back({block.ends, number_});
   counters_.active_core_cycles += pipes_.size() * (block.ends - std::min(block.ends, counted_until_));

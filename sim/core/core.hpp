@@ -54,8 +54,10 @@ class Core final : public MemoryListener {
 
   bool has_blocks() const { return free_blocks_.size() != blocks_.size() || starts_.next_time() != kNever; }
   // Lets each block run, in next to no time, `factor` times the operations that it has run since the last call.
-  // Returns how many those were. What a block does not use goes to the core's others.
+  // Returns how many those were.
   f64 skip_ahead(f64 factor);
+  // Lets each block skip as much again.
+  void skip_further();
   bool is_skipping() const;
 
   // False if a block is about to start, so that the list is not yet all that will run.
@@ -90,7 +92,8 @@ class Core final : public MemoryListener {
     Cycles started = 0;
     Cycles ends = 0;
     u64 work = 0;
-    i64 skip_left = 0;
+    u64 skip_step = 0;
+    u64 skip_goal = 0;  // Of `work`. The next block in this place inherits all three.
   };
 
   // What each CU of a workgroup processor has of its own.
@@ -167,7 +170,6 @@ class Core final : public MemoryListener {
   std::vector<ResidentBlock*> free_blocks_;
   std::vector<ResidentWarp*> awaiting_commit_;
   bool may_skip_ = false;
-  i64 spare_skip_ = 0;
   u32 next_stage_ = 0;
   u32 first_turn_ = 0;
   Cycles counted_until_ = 0;  // Of the cycles in which the core had a block.

@@ -8,39 +8,38 @@ namespace heddle {
 
 f64 Core::skip_ahead(f64 factor) {
   u64 work = 0;
-  spare_skip_ = 0;
   for (ResidentBlock& block : blocks_) {
-    const auto granted = static_cast<i64>(factor * static_cast<f64>(block.work));
-    block.skip_left = block.unfinished != 0 ? granted : 0;
-    spare_skip_ += granted - block.skip_left;
+    block.skip_goal = block.skip_step = static_cast<u64>(factor * static_cast<f64>(block.work));
     work += std::exchange(block.work, 0);
   }
   may_skip_ = factor != 0;
   return static_cast<f64>(work);
 }
 
+void Core::skip_further() {
+  for (ResidentBlock& block : blocks_) block.skip_goal += block.skip_step;
+}
+
 bool Core::is_skipping() const {
-  return has_blocks() && (spare_skip_ > 0 ||
-                          std::ranges::any_of(blocks_, [](const ResidentBlock& block) { return block.skip_left > 0; }));
+  return std::ranges::any_of(
+      blocks_, [](const ResidentBlock& block) { return block.unfinished != 0 && block.work < block.skip_goal; });
 }
 
 void Core::skip(ResidentWarp& resident) {
-  constexpr i64 kMostInTurn = 256;
+  constexpr u64 kMostInTurn = 256;
   Warp& warp = *resident.warp;
-  i64& left = resident.block->skip_left > 0 ? resident.block->skip_left : spare_skip_;
+  u64& work = resident.block->work;
+  const u64 goal = std::min(resident.block->skip_goal, work + kMostInTurn);
   BulkTransfer* const bulk = std::exchange(port_.bulk, nullptr);
-  i64 done = 0;
-  while (done < std::min(left, kMostInTurn) && warp.status == Warp::Status::Running) {
+  while (work < goal && warp.status == Warp::Status::Running) {
     const Instruction& instruction = warp.code[warp.pc];
     if (instruction.op_count != 0 && resident.ops[instruction.first_op].unit == Unit::Control &&
         instruction.handler != no_effect)
       break;
-    done += instruction.op_count;
+    work += instruction.op_count;
     step(warp);
   }
   port_.bulk = bulk;
-  left -= done + (left > 0 ? 1 : 0);
-  resident.block->work += done;
 }
 
 }  // namespace heddle

@@ -12,13 +12,13 @@ namespace {
 
 // In warp instructions. A launch smaller than the first is always timed in full.
 constexpr f64 kLeastWork = 1e6;
-constexpr f64 kSteadyWork = 5e6;
+constexpr f64 kSteadyWork = 4e6;
 constexpr f64 kSurveyWork = 8e6;
 constexpr f64 kLongWave = 4e6;
 
 constexpr Cycles kSliceCycles = 1000;
-constexpr Cycles kWarmingCycles = 5000;
-constexpr Cycles kMeasuringCycles = 10000;
+constexpr Cycles kWarmingCycles = 3000;
+constexpr Cycles kMeasuringCycles = 6000;
 constexpr u64 kGroups = 8;
 
 class Listed final : public BlockSource {
@@ -82,32 +82,53 @@ SampledLaunch::Stretch SampledLaunch::time(Cycles cycles) {
   return stretch;
 }
 
+// The last skip may be out by half of how much the busy cores' rates have changed across it.
+void SampledLaunch::note_rates(const std::vector<f64>& work, f64 cycles) {
+  f64 change = 0;
+  f64 sum = 0;
+  rates_.resize(work.size());
+  for (size_t at = 0; at < work.size(); ++at) {
+    const f64 earlier = std::exchange(rates_[at], work[at] / cycles);
+    if (!device_.chip().cores[at]->has_blocks()) continue;
+    change += rates_[at] - earlier;
+    sum += rates_[at] + earlier;
+  }
+  if (sum != 0) doubtful_cycles_ = std::hypot(doubtful_cycles_, last_skip_ * change / sum);
+}
+
+// Steps keep fast and slow blocks in proportion. The skip ends early once the chip empties, for that changes the rates.
+void SampledLaunch::await_skip(u64 steps, f64 step_cycles) {
+  const std::vector<Core*>& cores = device_.chip().cores;
+  const auto resident = [&] { return blocks_->taken() - device_.finished_blocks(); };
+  const u64 at_first = resident();
+  for (; steps > 0 && !result_ && (blocks_->remaining() != 0 || 20 * resident() >= 19 * at_first); --steps) {
+    for (f64 waited = 0; !result_ && waited < step_cycles && std::ranges::any_of(cores, &Core::is_skipping);)
+      waited += advance(kSliceCycles / 4).cycles;
+    std::ranges::for_each(cores, &Core::skip_further);
+  }
+}
+
 // Each block goes on, untimed, for a multiple of what it has just done. That stands for as many times those cycles.
 void SampledLaunch::skip_ahead() {
-  constexpr f64 kMostFactor = 40;
+  constexpr f64 kMostFactor = 24;
+  constexpr f64 kMostSteps = 16;
   const std::vector<Core*>& cores = device_.chip().cores;
   const auto take_work = [&](f64 factor) {
     std::vector<f64> work;
     std::ranges::transform(cores, std::back_inserter(work), [&](Core* core) { return core->skip_ahead(factor); });
     return work;
   };
+  // No skip is longer than half of what blocks are known to last.
+  const f64 longest_skip = whole_.cycles / waves_finished() / 2;
   time(kWarmingCycles);
   take_work(0);
   const bool is_steady = is_thinned_ && blocks_->remaining() != 0;
-  const Stretch measured = time(kMeasuringCycles);
+  const Stretch measured = time(std::max<Cycles>(kMeasuringCycles, longest_skip / kMostFactor));
   if (result_ || measured.work() == 0) return;
-  const f64 rate = measured.work() / measured.cycles;
-  doubtful_cycles_ += last_skip_ * std::fabs(rate - last_rate_) / (rate + last_rate_);
-  last_rate_ = rate;
-
-  // No skip is longer than half of what blocks are known to last.
-  const f64 life = whole_.cycles / std::max(1.0, static_cast<f64>(device_.finished_blocks()) / static_cast<f64>(wave_));
-  const std::vector<f64> before = take_work(std::min(life / 2 / measured.cycles, kMostFactor));
-  for (Cycles waited = 0;
-       !result_ && waited < life &&
-       2 * std::ranges::count_if(cores, &Core::is_skipping) > std::ranges::count_if(cores, &Core::has_blocks);
-       waited += kSliceCycles / 4)
-    advance(kSliceCycles / 4);
+  const f64 steps = std::clamp(std::floor(longest_skip / kMeasuringCycles), 1.0, kMostSteps);
+  const std::vector<f64> before = take_work(longest_skip / steps / measured.cycles);
+  note_rates(before, measured.cycles);
+  await_skip(static_cast<u64>(steps), longest_skip / steps);
   const std::vector<f64> during = take_work(0);
 
   // Cores that ran out of blocks say only how much time passed at the least.
@@ -128,14 +149,20 @@ void SampledLaunch::skip_ahead() {
 
 // Until the last cache has been filled it writes nothing back, and until data has been read once it cannot hit.
 bool SampledLaunch::caches_are_warm() const {
-  constexpr f64 kLightTraffic = 0.1;
+  constexpr f64 kLittle = 0.1;
   const GpuConfig& config = device_.config();
   const auto missed = [&](const Stretch& stretch) {
     return static_cast<f64>((stretch.counters.l2_sectors - stretch.counters.l2_hits) * config.l2.sector_bytes);
   };
+  if (missed(sum_of(timed_, 0, 1)) >= 1.25 * static_cast<f64>(config.l2.size + config.l3.size)) return true;
+
+  // Otherwise misses must matter little, both for their bandwidth and for their latency.
   const Stretch recent = sum_of(timed_, 1, 2);
-  return missed(sum_of(timed_, 0, 1)) >= 1.25 * static_cast<f64>(config.l2.size + config.l3.size) ||
-         missed(recent) < kLightTraffic * recent.cycles * config.dram_bytes_per_cycle();
+  const auto& stalls = recent.counters.stall_cycles;
+  const f64 waits = static_cast<f64>(stalls[static_cast<size_t>(Stall::Memory)]) /
+                    std::max(1.0, std::reduce(stalls.begin(), stalls.end(), 0.0));
+  return missed(recent) < kLittle * recent.cycles * config.dram_bytes_per_cycle() &&
+         waits * missed(recent) <= kLittle * static_cast<f64>(recent.counters.l2_sectors * config.l2.sector_bytes);
 }
 
 // Blocks that differ may never give a steady rate, and then the sample has to show what they do.
@@ -146,8 +173,8 @@ bool SampledLaunch::rate_is_steady() const {
          std::fabs(earlier.work() * later.cycles / (later.work() * earlier.cycles) - 1) < 0.02;
 }
 
-f64 SampledLaunch::work_per_wave() const {
-  return whole_.work() / std::max(1.0, static_cast<f64>(device_.finished_blocks()) / static_cast<f64>(wave_));
+f64 SampledLaunch::waves_finished() const {
+  return std::max(1.0, static_cast<f64>(device_.finished_blocks()) / static_cast<f64>(wave_));
 }
 
 // Counts the instructions of blocks from all over the gaps, and of more if they differ.
@@ -195,7 +222,9 @@ LaunchResult SampledLaunch::estimate() {
       is_settled = is_settled || (timed_work_ > kLeastWork && caches_are_warm() && rate_is_steady());
       if (is_settled && !is_thinned_ && device_.finished_blocks() != 0 && volume(launch_.cluster) == 1) {
         is_thinned_ = true;
-        blocks_->thin(std::clamp(kSteadyWork / work_per_wave(), 1.0, 72.0) * static_cast<f64>(wave_) + 1);
+        const f64 waves = std::min(kSteadyWork / work_per_wave(),
+                                   static_cast<f64>(volume(launch_.grid)) / static_cast<f64>(24 * wave_));
+        blocks_->thin(static_cast<u64>(std::clamp(waves, 1.0, 72.0) * static_cast<f64>(wave_)) + 1);
       }
       if (is_settled && work_per_wave() > kLongWave && whole_.cycles > kMeasuringCycles) {
         skip_ahead();

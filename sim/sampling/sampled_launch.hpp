@@ -33,10 +33,13 @@ class SampledLaunch {
 
   Stretch advance(Cycles cycles);
   Stretch time(Cycles cycles);
+  void note_rates(const std::vector<f64>& work, f64 cycles);
+  void await_skip(u64 steps, f64 step_cycles);
   void skip_ahead();
   bool caches_are_warm() const;
   bool rate_is_steady() const;
-  f64 work_per_wave() const;
+  f64 waves_finished() const;  // At least one.
+  f64 work_per_wave() const { return whole_.work() / waves_finished(); }
   Estimate omitted_work();
   Estimate omitted_factor();
 
@@ -55,7 +58,7 @@ class SampledLaunch {
   bool is_thinned_ = false;
   f64 timed_work_ = 0;
   f64 doubtful_cycles_ = 0;
-  f64 last_rate_ = 0;
+  std::vector<f64> rates_;  // Of each core, before the last skip.
   f64 last_skip_ = 0;
 };
 

@@ -69,6 +69,7 @@ fs::path scratch_file(const std::string& name, const std::string& content) {
 Run open(const fs::path& launch_file, const Setup& setup) {
   SessionOptions options{
       {.compiler = setup.compiler, .isa = setup.isa}, setup.jobs, setup.timed, setup.max_cycles, {}, setup.print};
+  options.sampled = setup.sampled;
   for (const std::string& parameter : setup.params)
     options.overrides.params.push_back(read_assignment("-p", parameter));
   return std::make_unique<Session>(launch_file, setup.config(), options);

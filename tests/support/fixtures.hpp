@@ -16,6 +16,7 @@ struct Setup {
   Cycles max_cycles = kNever;
   Printer print{};
   std::string isa = "ptx";
+  bool sampled = false;
 
   Setup with(const std::vector<std::string>& keys) const;
   Setup at(const std::vector<std::string>& parameters) const;

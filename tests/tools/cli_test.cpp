@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/support/fixtures.hpp"
+#include "tools/cli/progress_bar.hpp"
 #include "tools/launch/npy.hpp"
 #include "tools/launch/workloads.hpp"
 
@@ -70,6 +71,31 @@ TEST_CASE("The result has the interface's keys, and only its host section varies
   CHECK(functional["total"]["warp_instructions"] == result["total"]["warp_instructions"]);
   CHECK(functional["total"]["thread_instructions"] == result["total"]["thread_instructions"]);
   CHECK_FALSE(functional["total"].contains("cycles"));
+}
+
+TEST_CASE("A sampled run says what it timed, and neither checks nor saves output") {
+  const TemporaryDirectory folder;
+  write_file(folder.path() / "launch.yaml",
+             "source: " + (workload_file("saxpy").parent_path() / "saxpy.cu").string() + R"(
+buffers: {y: {type: f32, count: 2 ^ 24, save: y.npy}}
+launches: [{kernel: saxpy, grid: 2 ^ 16, block: 256, args: [{f32: 2}, y, y, {i32: 2 ^ 24}]}]
+expect: {y: {fill: 0}})");
+  const Outcome outcome = program("run . --gpu mi100 --mode sampled --json out.json", folder.path());
+  CHECK(outcome.status == 0);
+  CHECK_THAT(outcome.out, says("of the instructions were timed") && !says("Passed"));
+  CHECK_THAT(outcome.err, says("nothing is saved"));
+  CHECK_FALSE(fs::exists(folder.path() / "y.npy"));
+  const nlohmann::json result = nlohmann::json::parse(read_file(folder.path() / "out.json"));
+  CHECK(result["mode"] == "sampled");
+  CHECK(result["total"]["sampled"]["fraction"] < 1);
+  CHECK(result["launches"][0]["sampled"]["error"] > 0);
+  CHECK(result["checks"][0]["status"] == "skipped");
+}
+
+TEST_CASE("A long run shows the time left and mentions sampling") {
+  CHECK(ProgressBar::time_text(10, 0.5, true) == "10 s");
+  CHECK(ProgressBar::time_text(60, 0.1, true) == "9 min left; try --mode sampled");
+  CHECK(ProgressBar::time_text(180, 0, false) == "3 min so far");
 }
 
 TEST_CASE("The result names the bottleneck") {

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "isa/support/text.hpp"
 #include "sim/config/presets.hpp"
 #include "tools/cli/command.hpp"
@@ -8,8 +10,10 @@ namespace heddle {
 namespace {
 
 struct Speed {
-  u64 instructions = 0;
-  f64 per_second = 0;
+  Counters counters;
+  f64 seconds = HUGE_VAL;
+
+  f64 millions_a_second(u64 Counters::* count) const { return static_cast<f64>(counters.*count) / seconds / 1e6; }
 };
 
 // The best of a few runs, timing the simulation alone.
@@ -19,32 +23,35 @@ Speed measure(const std::string& workload, const GpuConfig& config, const Sessio
     Session session(find_launch_file(workload), config, options);
     const Stopwatch watch;
     session.run();
-    speed.instructions = total_of(session.results).counters.warp_instructions;
-    speed.per_second = std::max(speed.per_second, static_cast<f64>(speed.instructions) / watch.seconds());
+    speed = {total_of(session.results).counters, std::min(speed.seconds, watch.seconds())};
   }
   return speed;
 }
 
 ExitStatus run(const Arguments& arguments) {
-  // Bound by DRAM, by shared memory, by barriers, and by divergent arithmetic.
-  const std::vector<std::string> workloads = arguments.operands.empty()
-                                                 ? std::vector<std::string>{"saxpy", "sgemm", "reduction", "mandelbrot"}
-                                                 : arguments.operands;
+  // Bound by DRAM, by shared memory, by barriers, by divergent arithmetic, and by the matrix cores.
+  const std::vector<std::string> usual = {"saxpy", "sgemm", "reduction", "mandelbrot", "hgemm"};
+  const std::vector<std::string>& workloads = arguments.operands.empty() ? usual : arguments.operands;
   const u64 runs = arguments.number("runs", 3, 1, 1000);
-  SessionOptions options{.overrides = {.compiler = arguments.text("compiler"), .isa = arguments.text("isa")},
-                         .jobs = arguments.jobs()};
-  fmt::print("Millions of warp instructions a second, on {}\n\n", count_of(options.jobs, "host thread"));
-  fmt::print("{:<11}{:<18}{:>14}{:>9}{:>12}\n", "GPU", "Workload", "Instructions", "timing", "functional");
-  for (const std::string& gpu :
-       arguments.has("gpu") ? std::vector{arguments.text("gpu")} : std::vector<std::string>{"a100", "mi100"}) {
+  SessionOptions options{
+      .overrides = {.params = arguments.params(), .compiler = arguments.text("compiler"), .isa = arguments.text("isa")},
+      .jobs = arguments.jobs()};
+  fmt::print("Millions of warp instructions a second, and of thread instructions with timing, on {}\n\n",
+             count_of(options.jobs, "host thread"));
+  fmt::print("{:<11}{:<18}{:>14}{:>9}{:>12}{:>9}\n", "GPU", "Workload", "Instructions", "timing", "functional",
+             "thread");
+  for (const std::string& gpu : arguments.has("gpu") ? std::vector{arguments.text("gpu")}
+                                                     : std::vector<std::string>{"a100", "mi100", "rx7900xt"}) {
     const GpuConfig config = load_config(gpu, arguments.list("set"));
     for (const std::string& workload : workloads) {
       options.timed = true;
       const Speed timing = measure(workload, config, options, runs);
       options.timed = false;
       const Speed functional = measure(workload, config, options, runs);
-      fmt::print("{:<11}{:<18}{:>14}{:>9.2f}{:>12.2f}\n", config.name, workload, with_commas(timing.instructions),
-                 timing.per_second / 1e6, functional.per_second / 1e6);
+      fmt::print("{:<11}{:<18}{:>14}{:>9.2f}{:>12.2f}{:>9.0f}\n", config.name, workload,
+                 with_commas(timing.counters.warp_instructions), timing.millions_a_second(&Counters::warp_instructions),
+                 functional.millions_a_second(&Counters::warp_instructions),
+                 timing.millions_a_second(&Counters::thread_instructions));
     }
   }
   return kSuccess;
@@ -60,6 +67,7 @@ Command bench_command() {
           ~size_t{0},
           {gpu_option(),
            set_option(),
+           param_option(),
            isa_option(),
            compiler_option(),
            jobs_option(),

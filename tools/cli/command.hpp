@@ -43,6 +43,7 @@ class Arguments {
   // From the common options below.
   GpuConfig gpu() const;
   u32 jobs() const;
+  std::vector<Node> params() const;
   std::vector<Node> defines() const;
 
   std::vector<std::string> operands;

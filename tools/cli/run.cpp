@@ -11,15 +11,14 @@ SessionOptions options_from(const Arguments& arguments) {
   const std::string mode = arguments.text("mode", "timing");
   if (mode != "timing" && mode != "sampled" && mode != "functional")
     throw InputError("--mode {} is not supported; the choices are timing, sampled and functional", mode);
-  SessionOptions options{.overrides = {.defines = arguments.defines(),
+  SessionOptions options{.overrides = {.params = arguments.params(),
+                                       .defines = arguments.defines(),
                                        .compiler = arguments.text("compiler"),
                                        .isa = arguments.text("isa")},
                          .jobs = arguments.jobs(),
                          .timed = mode != "functional",
                          .max_cycles = arguments.number("max-cycles", kNever, 1, u64{1} << 53)};
   options.sampled = mode == "sampled";
-  for (const std::string& parameter : arguments.list("param"))
-    options.overrides.params.push_back(read_assignment("-p", parameter));
   return options;
 }
 

@@ -1,0 +1,115 @@
+// Sampled launches, against the same launches in full. A chip of four cores keeps those short.
+#include <numeric>
+#include <random>
+
+#include "tests/support/fixtures.hpp"
+
+namespace heddle::test {
+namespace {
+
+const char* const kKernels = R"(
+__device__ unsigned churn(unsigned x, int trips) {
+  for (int i = 0; i < trips; ++i) x = x * x + i;
+  return x;
+}
+__global__ void triangle(unsigned* out, int least, int step) {
+  out[blockIdx.x * blockDim.x + threadIdx.x] = churn(threadIdx.x, least + blockIdx.x / step);
+}
+__global__ void rounds(unsigned* out, int trips) {
+  __shared__ unsigned words[256];
+  unsigned x = threadIdx.x;
+  for (int i = 0; i < trips; ++i) {
+    words[threadIdx.x] = churn(x, 8);
+    __syncthreads();
+    x += words[255 - threadIdx.x];
+    __syncthreads();
+  }
+  out[blockIdx.x * blockDim.x + threadIdx.x] = x;
+}
+__global__ void cycle(unsigned* out, unsigned words) {
+  if (out[(blockIdx.x * blockDim.x + threadIdx.x) % words] == 7) out[0] = 1;
+}
+__global__ void count(unsigned* out) { out[blockIdx.x * blockDim.x + threadIdx.x] += churn(threadIdx.x, 40) | 1; }
+__global__ void copy(unsigned* to, const unsigned* from, int n) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x) to[i] = from[256 * i];
+})";
+
+Run sampled(const std::string& launch, Setup setup) {
+  setup.sampled = true;
+  return run(cuda(kKernels), launch, setup);
+}
+
+std::string launch_of(const std::string& step) {
+  return "buffers: {out: {type: u32, count: 8e6}}\nlaunches: [{block: [256], " + step + "}]";
+}
+
+void check_estimate(const std::string& step, const Setup& setup) {
+  INFO(setup);
+  const Run full = run(cuda(kKernels), launch_of(step), setup);
+  const Run part = sampled(launch_of(step), setup);
+  const LaunchResult& estimate = part->results.back();
+  CHECK(estimate.cycles == Approx(full->results.back().cycles).epsilon(0.04));
+  CHECK(estimate.counters.warp_instructions == Approx(full->results.back().counters.warp_instructions).epsilon(0.04));
+  CHECK(estimate.sampled.value_or(Sampling{}).fraction < 0.5);
+  CHECK(estimate.sampled.value_or(Sampling{}).error > 0);
+}
+
+}  // namespace
+
+TEST_CASE("A sample, its surveys and the rest are every block once") {
+  std::mt19937_64 random(5);
+  for (int trial = 0; trial < 300; ++trial) {
+    const u64 blocks = 1 + random() % 3000;
+    const u64 wave = 1 + random() % 40;
+    BlockSample sample(blocks, wave);
+    std::vector<u64> numbers;
+    for (u64 left = random() % blocks; left > 0; --left) numbers.push_back(sample.take());
+    sample.thin(1 + random() % 200);
+    while (sample.remaining() != 0) numbers.push_back(sample.take());
+    REQUIRE(std::ranges::is_sorted(numbers));
+    REQUIRE(sample.omitted() % wave == 0);
+    for (int survey = 0; survey < 3 && sample.omitted() != 0; ++survey)
+      std::ranges::copy(sample.survey(1 + random() % 50), std::back_inserter(numbers));
+    for (const auto rest = sample.rest(); rest->remaining() != 0;) numbers.push_back(rest->take());
+
+    std::ranges::sort(numbers);
+    std::vector<u64> all(blocks);
+    std::iota(all.begin(), all.end(), 0);
+    REQUIRE(numbers == all);
+  }
+}
+
+TEST_CASE("Sampling follows blocks whose work grows along the grid") {
+  for (const Setup& setup : both_gpus())
+    check_estimate("kernel: triangle, grid: [8000], args: [out, {i32: 4}, {i32: 40}]", setup.with({"chip.cores=4"}));
+}
+
+TEST_CASE("Sampling skips through a few long blocks") {
+  for (const Setup& setup : both_gpus())
+    check_estimate("kernel: rounds, grid: [12], args: [out, {i32: 10000}]", setup.with({"chip.cores=4"}));
+}
+
+TEST_CASE("Sampling waits for the L2 to hold a working set that fits") {
+  check_estimate("kernel: cycle, grid: [100000], args: [out, {u32: 3e6}]", Setup{}.with({"chip.cores=4"}));
+}
+
+TEST_CASE("A small sampled launch is timed in full") {
+  const std::string launch = launch_of("kernel: triangle, grid: [300], args: [out, {i32: 4}, {i32: 40}]");
+  const Run part = sampled(launch, {});
+  CHECK(part->results.back().cycles == run(cuda(kKernels), launch)->results.back().cycles);
+  CHECK(part->results.back().sampled.value_or(Sampling{0, 1}).error == 0);
+}
+
+TEST_CASE("A launch after a sampled one sees each of its blocks run once") {
+  const Run session = sampled(R"(buffers: {out: {type: u32, count: 20000 * 256}, seen: {type: u32, count: 20000}}
+launches:
+  - {kernel: count, grid: [20000], block: [256], args: [out]}
+  - {kernel: copy, grid: [1], block: [256], args: [seen, out, {i32: 20000}]})",
+                              Setup{}.with({"chip.cores=4", "l2.size=1280KiB"}));
+  u32 expected = 0;
+  for (u32 i = 0; i < 40; ++i) expected = expected * expected + i;
+  CHECK(session->results.front().sampled.value_or(Sampling{}).fraction < 0.5);
+  CHECK(read<u32>(session, "seen") == std::vector<u32>(20000, expected | 1));
+}
+
+}  // namespace heddle::test
