@@ -1,6 +1,6 @@
 source: widths.cl
-params: {width: 1, n: 65536}
-defines: {TYPE: float, INTEGER: 0, WIDTH: width, UNROLLED: 2}
+params: {width: 1, part: 4, n: 65536}
+defines: {TYPE: float, INTEGER: 0, WIDTH: width, PART: "min(width, part)", COUNT: 0, UNROLLED: 2}
 buffers:
   in: {type: f32, count: n, fill: 2}
   out: {type: f32, count: n / 16 / width}

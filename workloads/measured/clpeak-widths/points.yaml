@@ -1,5 +1,10 @@
 # Every figure of clpeak's logs for the oldest Radeons, but for Cypress's doubles, which LLVM cannot compile. Bandwidth
 # counts only the bytes read. Tahiti's log gives 1,125 MHz as its top clock, but all its rates fit about 930.
+#
+# The kernels take a wide vector four elements at a time, as AMD's compiler of those years evidently did. In every log
+# of clpeak's from a TeraScale or GCN card under a driver up to 1912.5, float8 and float16 reach about a half and a
+# quarter of that card's own bandwidth, as if each four fetched the lines again; no later driver's log does. And Cypress
+# computes them at float4's rate, with a slot empty. `part: 16` leaves the order to LLVM.
 format: 1
 name: clpeak
 role: calibration

@@ -1,19 +1,21 @@
-// After clpeak's tests of compute and of global bandwidth, for vectors of WIDTH floats, doubles or ints.
+// After clpeak's tests of compute and of global bandwidth, for vectors of WIDTH floats, doubles or ints. A vector is
+// taken PART elements at a time, each part from start to end; points.yaml says why.
 #define JOIN(a, b) a##b
 #define WIDENED(type, width) JOIN(type, width)
-#if WIDTH == 1
-typedef TYPE Vector;
+#if PART == 1
+typedef TYPE Part;
 #else
-typedef WIDENED(TYPE, WIDTH) Vector;
+typedef WIDENED(TYPE, PART) Part;
 #endif
+#define PARTS (WIDTH / PART)
 
-static TYPE total(Vector vector) {
+static TYPE total(Part part) {
   const union {
-    Vector whole;
-    TYPE parts[WIDTH];
-  } value = {vector};
-  TYPE sum = value.parts[0];
-  for (int at = 1; at < WIDTH; ++at) sum += value.parts[at];
+    Part whole;
+    TYPE elements[PART];
+  } value = {part};
+  TYPE sum = value.elements[0];
+  for (int at = 1; at < PART; ++at) sum += value.elements[at];
   return sum;
 }
 
@@ -24,25 +26,34 @@ static TYPE total(Vector vector) {
 #define MULTIPLY_ADD mad
 #endif
 
-// One dependent chain, with `count` multiply-adds in all its elements.
-kernel void chain(global TYPE* out, global const Vector* seed, int count) {
-  Vector x = *seed;
-  Vector y = (Vector)((TYPE)get_local_id(0));
-  for (int trip = 0; trip < count / WIDTH / UNROLLED; ++trip) {
+// One dependent chain, with COUNT multiply-adds in all its elements.
+kernel void chain(global TYPE* out, global const Part* seed) {
+  const Part first = *seed;
+  Part sum = 0;
+#pragma nounroll
+  for (int part = 0; part < PARTS; ++part) {
+    Part x = first;
+    Part y = (Part)((TYPE)(get_local_id(0) + part));
+    for (int trip = 0; trip < COUNT / WIDTH / UNROLLED; ++trip) {
 #pragma unroll
-    for (int at = 0; at < UNROLLED; at += 2) {
-      x = MULTIPLY_ADD(y, x, y);
-      y = MULTIPLY_ADD(x, y, x);
+      for (int at = 0; at < UNROLLED; at += 2) {
+        x = MULTIPLY_ADD(y, x, y);
+        y = MULTIPLY_ADD(x, y, x);
+      }
     }
+    sum += y;
   }
-  out[get_global_id(0)] = total(y);
+  out[get_global_id(0)] = total(sum);
 }
 
 // Each thread sums 16 vectors that lie a block apart.
-kernel void sum_sixteen(global const Vector* in, global TYPE* out) {
-  global const Vector* own = in + get_group_id(0) * get_local_size(0) * 16 + get_local_id(0);
-  Vector sum = 0;
+kernel void sum_sixteen(global const Part* in, global TYPE* out) {
+  global const Part* own = in + (get_group_id(0) * get_local_size(0) * 16 + get_local_id(0)) * PARTS;
+  Part sum = 0;
+#pragma nounroll
+  for (int part = 0; part < PARTS; ++part) {
 #pragma unroll
-  for (int at = 0; at < 16; ++at) sum += own[at * get_local_size(0)];
+    for (int at = 0; at < 16; ++at) sum += own[at * get_local_size(0) * PARTS + part];
+  }
   out[get_global_id(0)] = total(sum);
 }
