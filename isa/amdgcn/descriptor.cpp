@@ -99,7 +99,7 @@ Entry apply_descriptor(const DeviceMemory& memory, Address address, const Target
   resources.shared_bytes = descriptor.group_segment_fixed_size;
   resources.local_bytes = descriptor.private_segment_fixed_size;
   if ((descriptor.kernel_code_properties & hsa::KERNEL_CODE_PROPERTY_USES_DYNAMIC_STACK) != 0)
-    resources.local_bytes += kDynamicStackBytes;
+    resources.local_bytes += kernel.stack_room = kDynamicStackBytes;
   if (!kernel.parameters_known) {
     // An assembler leaves the size as zero unless it is told one.
     constexpr u32 kUsualLimit = 4096;

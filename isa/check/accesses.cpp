@@ -131,7 +131,7 @@ void AccessChecker::check_written(const Piece& piece, BlockMemory& memory) {
   u64 first = piece.address - kernel.shared_origin;
   if ((access.local & bit(piece.lane)) != 0) {
     written = &memory.local_written;
-    first = (u64{warp.index} * warp.lanes() + piece.lane) * kernel.resources.local_bytes + piece.address;
+    first = (u64{warp.index} * warp.lanes() + piece.lane) * warp.block->launch->local_bytes() + piece.address;
   } else if ((access.global & bit(piece.lane)) != 0) {
     const auto found = global_written_.find(warp.port->memory.find(piece.address));
     if (found == global_written_.end()) return;

@@ -124,7 +124,7 @@ Region private_region(const Warp& warp, const Instruction& instruction, Mask lan
   Block& block = *warp.block;
   const u32 lane = lowest_bit(lanes);
   const bool shared = (access.shared & bit(lane)) != 0;
-  const u64 size = shared ? block.shared.size() : block.launch->kernel->resources.local_bytes;
+  const u64 size = shared ? block.shared.size() : block.launch->local_bytes();
   Region whole =
       shared ? Region{lanes & access.shared, nullptr, block.shared.data(), block.launch->kernel->shared_origin, 0}
              : Region{lanes & access.local, nullptr, block.local.data() + size * warp.index * warp.lanes(), 0, size};

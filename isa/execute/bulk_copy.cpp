@@ -171,7 +171,7 @@ class Copy {
   TensorMap read_map() const {
     TensorMap map;
     // clang copies a parameter whose address is taken to local memory.
-    const u64 local_bytes = warp_.block->launch->kernel->resources.local_bytes;
+    const u64 local_bytes = warp_.block->launch->local_bytes();
     if (const u64 offset = source(kBulkFar) - kLocalWindow;
         offset < local_bytes && offset + sizeof map <= local_bytes) {
       std::memcpy(&map, &warp_.block->local[(warp_.index * warp_.lanes() + lane_) * local_bytes + offset], sizeof map);

@@ -32,6 +32,7 @@ u64 Launch::special(Special which) const {
       return special(Special::GridThreadsY) > 1 ? 2 : 1;
     case Special::DynamicSharedBytes: return dynamic_shared_bytes;
     case Special::SharedBytes: return shared_bytes();
+    case Special::LocalBytes: return local_bytes();
     case Special::ArgumentsAddress: return arguments_address;
     case Special::Cores: return cores;
     case Special::OffsetX: return offset[0];

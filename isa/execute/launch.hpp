@@ -32,6 +32,7 @@ struct Launch {
   Dim3 block = {1, 1, 1};
   Dim3 cluster = {1, 1, 1};  // In blocks.
   u32 dynamic_shared_bytes = 0;
+  u32 stack_kib = 1;   // CUDA's limit on a thread's stack.
   u32 dimensions = 0;  // If zero, as many as the shape uses.
   std::array<u64, 3> offset{};
   Address workspace = 0;
@@ -50,6 +51,7 @@ struct Launch {
   u32 threads_per_block() const { return volume(block); }
   u32 warps_per_block() const { return divide_up(threads_per_block(), kernel->warp_size); }
   u64 shared_bytes() const { return u64{kernel->resources.shared_bytes} + dynamic_shared_bytes; }
+  u64 local_bytes() const { return kernel->resources.local_bytes + u64{kernel->stack_room} * (stack_kib - 1); }
 
   // Blocks are numbered cluster by cluster.
   Dim3 position_of(u64 block_number) const;

@@ -224,11 +224,13 @@ void defer(Warp& warp, const Instruction& instruction, const Region& region, Sta
 }  // namespace
 
 void load(Warp& warp, const Instruction& instruction) {
+  // Only the timing model needs the addresses of a plain load from shared memory.
   const bool is_timed = warp.port->bulk != nullptr;
-  if (!is_timed && instruction.memory.space == Space::Shared && load_shared_words(warp, instruction)) return;
+  Mask remaining = is_timed ? locate(warp, instruction, Access::Kind::Load) : 0;
+  if (instruction.memory.space == Space::Shared && load_shared_words(warp, instruction)) return;
+  if (!is_timed) remaining = locate(warp, instruction, Access::Kind::Load);
   const u32 stride = instruction.memory.bytes();
   Staging staging;
-  Mask remaining = locate(warp, instruction, Access::Kind::Load);
   Mask loaded = warp.active;
   for (const u32 lane : Bits{warp.active & ~remaining}) std::memset(staging.lane(lane, stride), 0, stride);
   while (remaining != 0) {

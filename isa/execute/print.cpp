@@ -47,7 +47,7 @@ class Reader {
  private:
   std::byte byte(Address address) const {
     const Block& block = *warp_.block;
-    const u64 local_bytes = block.launch->kernel->resources.local_bytes;
+    const u64 local_bytes = block.launch->local_bytes();
     const Address in_shared = address - kSharedWindow - block.launch->kernel->shared_origin;
     if (in_shared < block.shared.size()) return block.shared[in_shared];
     if (address - kLocalWindow < local_bytes)

@@ -1,4 +1,4 @@
-// The commonest load of all, done directly where no timing model wants its addresses.
+// The commonest load of all, done directly.
 #pragma once
 
 #include "isa/execute/warp.hpp"

@@ -31,7 +31,7 @@ void Block::start(const Launch& of_launch, u64 number_in_grid, u32 on_core, Port
     own_shared_.assign(launch->shared_bytes() + Allocation::kSlackBytes, std::byte{0});
     shared = std::span(own_shared_).first(launch->shared_bytes());
   }
-  local.assign(size_t{kernel.resources.local_bytes} * kernel.warp_size * live_warps, std::byte{0});
+  local.assign(launch->local_bytes() * kernel.warp_size * live_warps, std::byte{0});
   registers_.assign(warp_words * live_warps + kHostLineWords, 0);
   void* aligned = registers_.data();
   size_t room = registers_.size() * sizeof(u32);

@@ -66,7 +66,8 @@ struct Kernel {
   u32 first_argument = 0;               // Where the parameters start.
   u32 pointer_bytes = sizeof(Address);  // A shorter pointer is the low bytes of an address.
   Resources resources;
-  u32 shared_origin = 0;         // The address of a block's first shared byte.
+  u32 stack_room = 0;     // The local bytes that are for calls of unknown depth, for each KiB of a stack's limit.
+  u32 shared_origin = 0;  // The address of a block's first shared byte.
   std::array<u32, 3> cluster{};  // In blocks; zeros if the launch may choose.
   bool has_cluster_barrier = false;
   std::shared_ptr<HostService> host;

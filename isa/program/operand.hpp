@@ -116,6 +116,7 @@ enum class Special : u8 {
   Dimensions,
   DynamicSharedBytes,
   SharedBytes,
+  LocalBytes,
   ArgumentsAddress,
   Cores,
   OffsetX,  // OpenCL's global offset.

@@ -100,7 +100,7 @@ Routine Builder::build(const Function& entry) {
   if (!ends_by_itself) emit_exit();
   resolve_branches();
   save_live_registers();
-  if (!reentries_.empty()) kernel_.resources.local_bytes += kRecursionBytes;
+  if (!reentries_.empty()) kernel_.resources.local_bytes += kernel_.stack_room = kRecursionBytes;
   return std::move(routine_);
 }
 

@@ -24,7 +24,7 @@ HiddenArgument Constants::launch_word(u64 offset) const {
     case 0x20: return fixed(0);
     case 0x1c: return fixed(kSharedWindow >> 32);
     case 0x24: return fixed(kLocalWindow >> 32);
-    case 0x28: return fixed(kernel_.resources.local_bytes);
+    case 0x28: return {Special::LocalBytes, 0, 4};
     case 0x2c: return {Special::DynamicSharedBytes, 0, 4};
     default: throw Unsupported{fmt::format("the driver's constant at c[0x0][{:#x}]", offset)};
   }

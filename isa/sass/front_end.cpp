@@ -126,7 +126,8 @@ class SassModule final : public Module {
     Refusals refusals;
     for (const std::string& what : entry.unsupported) refusals.add({what}, kernel.name);
     if (listing.lines.empty()) refusals.add({"code that nvdisasm does not list"}, kernel.name);
-    kernel.resources.local_bytes = round_up(kernel.resources.local_bytes + extra_stack_bytes(listing), 16U);
+    kernel.stack_room = extra_stack_bytes(listing);
+    kernel.resources.local_bytes = round_up(kernel.resources.local_bytes + kernel.stack_room, 16U);
     kernel.vector_words = kernel.vector_slots = std::min(kernel.resources.vector_registers, 255U);
     kernel.scalar_words = kScalarWords;
     kernel.slots = kernel.vector_slots + kScalarWords;

@@ -44,9 +44,9 @@ void check_shape(const Launch& launch, const GpuConfig& config) {
     throw InputError("{}: a block needs {} bytes of {}, but {} allows it {}", kernel.name,
                      with_commas(launch.shared_bytes()), config.terms.shared, config.name, with_commas(most));
   }
-  if (resources.local_bytes > kMostLocalBytes) {
+  if (launch.local_bytes() > kMostLocalBytes) {
     throw InputError("{}: a thread needs {} of local memory, but the limit is {}", kernel.name,
-                     size_text(resources.local_bytes), size_text(kMostLocalBytes));
+                     size_text(launch.local_bytes()), size_text(kMostLocalBytes));
   }
 }
 

@@ -64,7 +64,7 @@ void Core::access_memory(ResidentWarp& resident, const TimedOp& op, const Instru
     return;
   }
   const bool cached = access.kind == Access::Kind::Load && !instruction.memory.bypass_l1 && config_.l1.size != 0;
-  const u64 local_bytes = u64{resident.warp->block->launch->kernel->resources.local_bytes} * resident.warp->lanes();
+  const u64 local_bytes = resident.warp->block->launch->local_bytes() * resident.warp->lanes();
   const u64 warp_number = number_ * warps_.size() + (&resident - warps_.data());
   Request pattern = request_for(ticket, access.kind);
   if (cached) pattern.client = Client::L1;

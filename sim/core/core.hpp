@@ -64,6 +64,8 @@ class Core final : public MemoryListener {
   void resume_after_commit(Cycles now);
 
   Cycles next_time() const { return next_time_; }
+  // Asks the host for the warps' state all at once, as other cores have pushed it out of its cache.
+  void warm_host() const;
   void run(Cycles now);
 
   bool has_blocks() const { return free_blocks_.size() != blocks_.size() || starts_.next_time() != kNever; }

@@ -4,6 +4,20 @@
 
 namespace heddle {
 
+void Core::warm_host() const {
+  for (const ResidentBlock& block : blocks_) {
+    if (block.unfinished == 0) continue;
+    for (const ResidentWarp* resident : block.warps) {
+      __builtin_prefetch(resident);
+      __builtin_prefetch(&resident->dependences);
+    }
+    for (const Warp& warp : block.state.warps) {
+      __builtin_prefetch(warp.scalars);
+      __builtin_prefetch(&warp.waiting);
+    }
+  }
+}
+
 void Core::run(Cycles now) {
   port_.now = now;
   for (const auto& pipes : pipes_) {
@@ -38,7 +52,7 @@ void Core::take_turn(u32 stage_number, Cycles now) {
 }
 
 // The wait for operands goes to their producer, and the rest to the pipe for as long as that was taken.
-void Core::charge_stalls(const ResidentWarp& resident, const IssueStage& stage, Cycles now) {
+inline void Core::charge_stalls(const ResidentWarp& resident, const IssueStage& stage, Cycles now) {
   const TimedOp& op = *resident.op;
   const Cycles ready = resident.wait.until();
   const Cycles pipe_ready = std::max({ready, stage.pipe_free[op.pipe], stage.gates[op.pipe]});

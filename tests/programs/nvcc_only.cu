@@ -20,6 +20,13 @@ __global__ void far_in_shared(int* value) {
   *value = staged[16000];
 }
 
+__device__ __noinline__ int descend(int depth) {
+  volatile int kept = depth;
+  return depth == 0 ? 0 : descend(depth - 1) + kept;
+}
+
+__global__ void sum_up_to(int* value) { *value = descend(*value); }
+
 int main() {
   count<<<2, 32>>>();
   OK(cudaDeviceSynchronize());
@@ -48,6 +55,13 @@ int main() {
   OK(cudaLaunchKernelEx(&config, far_in_shared, values));
   OK(cudaDeviceSynchronize());
   EXPECT(*values == 3);
+
+  // So many frames overflow the default stack.
+  *values = 400;
+  OK(cudaDeviceSetLimit(cudaLimitStackSize, 16384));
+  sum_up_to<<<1, 1>>>(values);
+  OK(cudaDeviceSynchronize());
+  EXPECT(*values == 400 * 401 / 2);
 
   cudaPointerAttributes attributes;
   OK(cudaPointerGetAttributes(&attributes, values + 1));

@@ -10,7 +10,7 @@ namespace {
 enum Limit : u8 { kStackBytes, kPrintBytes };
 
 u32 chosen_flags = 0;
-// The front ends fix a stack's size, and printing has no limit.
+// Printing has no limit here.
 std::array<size_t, 2> limits = {1024, 1 << 20};
 
 void give_text(char* place, int room, const std::string& text) {
@@ -71,10 +71,14 @@ void device_capability(int* major, int* minor, int device) {
 }
 
 void set_limit(int limit, size_t value) {
-  if (limit != kPrintBytes && (limit != kStackBytes || value > limits[kStackBytes]))
-    refuse(kUnsupportedLimit, fmt::format("setting the device's limit {} to {} is not implemented", limit, value));
-  if (limit == kPrintBytes) limits[kPrintBytes] = value;
+  constexpr size_t kMostStackBytes = size_t{512} << 10;
+  if (limit != kPrintBytes && limit != kStackBytes)
+    refuse(kUnsupportedLimit, fmt::format("setting the device's limit {} is not implemented", limit));
+  require(limit != kStackBytes || value <= kMostStackBytes);
+  limits.at(limit) = limit == kStackBytes ? round_up<size_t>(std::max<size_t>(value, 1), 1024) : value;
 }
+
+u32 stack_kib() { return limits[kStackBytes] / 1024; }
 
 void get_limit(size_t* value, int limit) {
   require(limit == kStackBytes || limit == kPrintBytes, kUnsupportedLimit);

@@ -100,6 +100,7 @@ void launch(const LaunchRequest& request) {
   launch.grid = request.shape.grid;
   launch.block = request.shape.block;
   launch.dynamic_shared_bytes = request.shape.shared_bytes;
+  launch.stack_kib = stack_kib();
   if (volume(launch.kernel->cluster) != 0) launch.cluster = launch.kernel->cluster;
   const bool is_cooperative = apply_attributes(launch, request);
   set_arguments(launch, request);

@@ -102,6 +102,8 @@ enum Attribute : u8 {
   kClusters = 120,
 };
 
+u32 stack_kib();
+
 // Zero for what the simulated GPU lacks.
 i64 attribute_of(int attribute);
 
