@@ -32,7 +32,7 @@ l2:
   bytes_per_cycle: 64
   slices_per_channel: 0.75  # fitted to gpu-benches' 5,100 GB/s, at one 64-byte request a cycle
 dram:
-  efficiency: 0.77          # fitted to gpu-benches' streams
+  efficiency: 0.97          # fitted to gpu-benches' streams
   latency_ns: 160           # fitted to gpu-benches' 587 cycles from the core
   queue: 128                # fitted to gpu-benches' 1,400 GB/s of scattered blocks that miss the L2
 pcie: {pageable_gb_per_s: 21.5}   # clpeak
