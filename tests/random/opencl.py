@@ -1,4 +1,8 @@
-"""Runs random OpenCL kernels on PoCL and in Heddle, and lists those whose answers differ."""
+"""Runs random OpenCL kernels on PoCL and in Heddle, and lists those whose answers differ.
+
+A difference can be the compiler's. For GCN and later, clang 19 gets seed 374 wrong: it keeps a double that only some
+lanes have assigned in the scalar registers in which it then saves EXEC.
+"""
 
 import argparse
 import re
