@@ -99,7 +99,12 @@ l2:
   merges_atomics: false
 
 # GDDR5. Its other timings are HBM2's, and its efficiency is fitted to clpeak's five widths.
-dram: {efficiency: 0.9, channel_bits: 32, row_bytes: 2048, latency_ns: 200}
+dram:
+  efficiency: 0.9
+  channel_bits: 32          # AMD's guide
+  row_bytes: 2048
+  bank_interleave_bytes: 256   # AMD's guide
+  latency_ns: 200
 
 pcie:
   generation: 2             # specification

@@ -168,6 +168,7 @@ struct L2Config : CacheConfig {
 struct DramConfig {
   u64 size{};
   u32 bus_bits{}, channel_bits{}, channels{}, banks{}, row_bytes{}, queue{};
+  u32 bank_interleave_bytes = 1U << 20;
   std::string scheduler;
   f64 gbps_per_pin{}, latency_ns{}, column_ns{}, activate_ns{}, precharge_ns{}, row_open_ns{}, activate_gap_ns{},
       write_recovery_ns{}, turnaround_ns{}, refresh_ns{}, refresh_interval_ns{};

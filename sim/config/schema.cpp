@@ -286,6 +286,8 @@ void add_dram(Schema& schema, DramConfig& dram) {
   schema.add("dram.channels", dram.channels, {0, 4096}, "channels", "Independent channels; 0 to follow the width");
   schema.add("dram.banks", dram.banks, {1, 256}, "banks", "Banks in a channel");
   schema.add("dram.row_bytes", dram.row_bytes, {256, kMiB, true}, "bytes", "What an activation opens");
+  schema.add_optional("dram.bank_interleave_bytes", dram.bank_interleave_bytes, {256, kMiB, true}, "bytes",
+                      "A channel's addresses change bank this often, and at least once a row");
   schema.add("dram.queue", dram.queue, {2, 1024}, "requests", "Requests that a channel's controller chooses among");
   schema.add("dram.scheduler", dram.scheduler, {.choices = names_declared(Kind::DramScheduler)},
              "Which request goes next");

@@ -1,6 +1,7 @@
 // Where an address lives. Slices and channels fall into partitions that share nothing, so each can be simulated alone.
 #pragma once
 
+#include <algorithm>
 #include <numeric>
 
 #include "sim/engine/divisor.hpp"
@@ -22,6 +23,7 @@ class AddressMap {
         channels(config.dram.channels / partitions),
         interleave_shift_(lowest_bit(config.l2.interleave_bytes)),
         row_shift_(lowest_bit(config.dram.row_bytes)),
+        bank_shift_(std::min<u32>(row_shift_, lowest_bit(config.dram.bank_interleave_bytes))),
         by_partitions_(partitions),
         by_slices_(slices),
         by_channels_(channels),
@@ -32,7 +34,7 @@ class AddressMap {
   // These two take an address within a partition, and the last an address within a channel.
   Spot slice_of(Address address) const { return deal(address, interleave_shift_, by_slices_); }
   Spot channel_of(Address address) const { return deal(address, interleave_shift_, by_channels_); }
-  Spot bank_of(Address address) const { return deal(address, row_shift_, banks_); }
+  Spot bank_of(Address address) const { return deal(address, bank_shift_, banks_); }
   u64 row_of(const Spot& in_bank) const { return in_bank.address >> row_shift_; }
 
   // The reverse of slice_of.
@@ -57,6 +59,7 @@ class AddressMap {
 
   u32 interleave_shift_;
   u32 row_shift_;
+  u32 bank_shift_;
   Divisor by_partitions_, by_slices_, by_channels_, banks_;
   std::unique_ptr<policy::AddressHash> hash_;
 };

@@ -162,6 +162,7 @@ dram.channel_bits 32 512 scatter a100 dram.channels=0 l2.slices=4
 dram.channels 80 1 scatter a100 l2.slices=4
 dram.banks 16 3 scatter a100
 dram.row_bytes 4KiB 256 stream a100 dram.banks=1
+dram.bank_interleave_bytes 4KiB 256 stream a100 dram.row_bytes=4KiB dram.activate_gap_ns=30 dram.banks=256
 dram.queue 64 2 scatter a100
 dram.latency_ns 50 300 miss a100
 dram.column_ns 10 100 miss a100

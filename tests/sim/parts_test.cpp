@@ -84,6 +84,17 @@ TEST_CASE("The address map is even and reversible for any counts") {
   CHECK(std::ranges::all_of(pieces, [](const auto& entry) { return entry.second == 10; }));
 }
 
+// As AMD's OpenCL programming guide gives them, under "Channel Conflicts".
+TEST_CASE("The HD 5870 takes the channel from bits 8 to 10 of an address, and the bank from bits 11 to 14") {
+  Counters counters;
+  const AddressMap map(Setup{"hd5870"}.config(), counters);
+  for (Address address = 0; address < 0x20000; address += 200) {
+    const AddressMap::Spot partition = map.partition_of(address);
+    REQUIRE(partition.place == (address >> 8) % 8);
+    REQUIRE(map.bank_of(map.channel_of(partition.address).address).place == (address >> 11) % 16);
+  }
+}
+
 TEST_CASE("The DRAM controller reorders for open rows") {
   const auto serve = [](const std::string& scheduler) {
     // At 1 GHz a cycle is a nanosecond, and here a request holds the bus for four.
