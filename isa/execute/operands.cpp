@@ -151,8 +151,10 @@ void load_row(const Warp& warp, const Operand& operand, u32 word, Row& into) {
 
 void store_row(const Warp& warp, u32* __restrict into, const u32* __restrict from) {
   // The row is seldom in the host's cache, and a plain store need not wait for it.
-  if (warp.active == warp.all_lanes())
-    return for_each_lane(warp, 0, [&](size_t lane, u32) { into[lane] = from[lane]; });
+  if (warp.active == warp.all_lanes()) {
+    for_each_lane(warp, 0, [&](size_t lane, u32) { into[lane] = from[lane]; });
+    return;
+  }
   for_each_lane(warp, warp.active, [&](size_t lane, u32 active) {
     into[lane] = merge_bits(active != 0 ? ~0U : 0U, from[lane], into[lane]);
   });
