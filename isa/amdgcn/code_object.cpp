@@ -55,6 +55,36 @@ bool is_known(u32 processor) {
          processor != elf::EF_AMDGPU_MACH_AMDGCN_RESERVED_0X49 && processor != elf::EF_AMDGPU_MACH_AMDGCN_RESERVED_0X4D;
 }
 
+// LLVM crashes on a line table whose header names a form that it does not know. The layout is DWARF 5's, section 6.2.4.
+bool has_known_forms(llvm::DWARFUnit& unit) {
+  namespace dwarf = llvm::dwarf;
+  const std::optional<u64> start = dwarf::toSectionOffset(unit.getUnitDIE().find(dwarf::DW_AT_stmt_list));
+  if (!start) return true;
+  const llvm::DWARFDataExtractor data(unit.getLineSection().Data, true, sizeof(Address));
+  u64 at = *start;
+  const dwarf::DwarfFormat format = data.getInitialLength(&at).second;
+  const dwarf::FormParams header{data.getU16(&at), data.getU8(&at), format};
+  if (header.Version < 5) return true;
+  at += header.getDwarfOffsetByteSize() + 6;
+  const u8 opcode_base = data.getU8(&at);
+  at += std::max(opcode_base - 1, 0);
+  const auto skip_names = [&] {
+    std::vector<dwarf::Form> forms(data.getU8(&at));
+    for (dwarf::Form& form : forms) {
+      data.getULEB128(&at);  // What the field holds.
+      form = static_cast<dwarf::Form>(data.getULEB128(&at));
+    }
+    const u64 names = data.getULEB128(&at);
+    if (names > data.size()) return false;
+    for (u64 field = 0; field < names * forms.size(); ++field) {
+      if (!llvm::DWARFFormValue::skipValue(forms[field % forms.size()], data, &at, header)) return false;
+    }
+    return true;
+  };
+  const bool folders_known = skip_names();
+  return folders_known && skip_names();
+}
+
 }  // namespace
 
 struct CodeObject::Parts {
@@ -99,6 +129,9 @@ CodeObject::CodeObject(std::string content, const std::string& file_name, const 
       parts.fail("a compressed section is too large");
   }
   parts.lines = llvm::DWARFContext::create(*parts.object);
+  for (const auto& unit : parts.lines->compile_units()) {
+    if (!has_known_forms(*unit)) parts.fail("its line table is damaged");
+  }
   read_symbols();
   read_metadata();
 }

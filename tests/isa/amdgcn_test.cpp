@@ -264,6 +264,10 @@ TEST_CASE("A code object loads as it is, and only on its own target") {
   std::string newer = build(source, target_named("gfx908"), {}).content;
   newer[48] = 0x4f;
   CHECK_THROWS_WITH(prepare(scratch_file("newer.hsaco", newer), kOneWave, {"mi100"}), says("unknown target"));
+  // A line table describes a file by its path (1) as a line_strp (0x1f) and its folder (2). No form is 0x76.
+  std::string lines = build(source, target_named("gfx908"), {}).content;
+  lines.at(lines.find("\x03\x01\x1f\x02") + 2) = 0x76;
+  CHECK_THROWS_WITH(prepare(scratch_file("lines.hsaco", lines), kOneWave, {"mi100"}), says("line table is damaged"));
 }
 
 }  // namespace heddle::test
