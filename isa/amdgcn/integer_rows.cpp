@@ -16,7 +16,7 @@ template <class T>
 Flagged<Wide<T>> multiply_add_long(T a, T b, Wide<T> c) {
   const Wide<T> product = multiply_wide(a, b);
   const Flagged<u64> sum = add_carry_out<u64>(product, c);
-  return {static_cast<Wide<T>>(sum.value), static_cast<bool>(sum.flag ^ (product < 0) ^ (c < 0))};
+  return {static_cast<Wide<T>>(sum.value), sum.flag ^ u32{product < 0} ^ u32{c < 0}};
 }
 
 template <class T> T multiply_short_add(std::conditional_t<std::is_signed_v<T>, i16, u16> a, decltype(a) b, T c) {
@@ -26,7 +26,7 @@ template <class T> T multiply_short_add(std::conditional_t<std::is_signed_v<T>, 
 template <auto kOperation, u32 kLimit>
 Flagged<u32> saturating_carry(u32 a, u32 b) {
   const Flagged<u32> result = kOperation(a, b);
-  return {result.flag ? kLimit : result.value, result.flag};
+  return {result.flag != 0 ? kLimit : result.value, result.flag};
 }
 
 // Selectors 0 to 7 pick a byte, 8 to 11 the sign of a half, 12 zeros, and the rest ones.

@@ -60,21 +60,20 @@ void gather(const Warp& warp, const MatrixOperand& matrix, const Operand* regist
   std::array<Rows, kMostRegisters> scratch;
   std::array<RowPointers, kMostRegisters> rows;
   for (u32 at = 0; at < matrix.registers; ++at) rows[at] = read_lanes(warp, registers[at], bits == 64, scratch[at]);
-  const auto convert = [&](const auto& value_from) {
-    f64* next = into.data();
-    for (const auto [lane, item] : matrix.places) {
-      const RowPointers& row = rows[item >> per_register_log2];
-      *next++ =
-          value_from(bits == 64 ? concatenate(row.low[lane], row.high[lane]) : row.low[lane] >> (item * bits % 32));
-    }
-  };
+  f64* next = into.data();
   // The two commonest types get loops of their own.
   if (matrix.type == MatrixType::F16) {
-    convert([values = half_values()](u16 half) { return values[half]; });
+    const f32* const values = half_values();
+    for (const auto [lane, item] : matrix.places)
+      *next++ = values[static_cast<u16>(rows[item / 2].low[lane] >> item % 2 * 16)];
   } else if (matrix.type == MatrixType::F32) {
-    convert([](u32 word) { return std::bit_cast<f32>(word); });
+    for (const auto [lane, item] : matrix.places) *next++ = std::bit_cast<f32>(rows[item].low[lane]);
   } else {
-    convert([&](u64 element) { return value_of(matrix.type, element); });
+    for (const auto [lane, item] : matrix.places) {
+      const RowPointers& row = rows[item >> per_register_log2];
+      *next++ = value_of(matrix.type,
+                         bits == 64 ? concatenate(row.low[lane], row.high[lane]) : row.low[lane] >> (item * bits % 32));
+    }
   }
 }
 
@@ -83,11 +82,16 @@ void scatter(Warp& warp, const MatrixOperation& operation, const Elements& sums,
   std::array<Rows, kMostRegisters> results;
   std::fill_n(results.begin(), operation.d.registers, Rows{});
   const f64* next = sums.data();
-  for (const auto [lane, item] : operation.d.places) {
-    Rows& rows = results[bits == 16 ? item / 2 : item];
-    const u64 value = result_bits(operation, *next++) << (item * bits % 32);
-    rows.low[lane] |= static_cast<u32>(value);
-    rows.high[lane] = value >> 32;
+  if (operation.d.type == MatrixType::F32) {
+    for (const auto [lane, item] : operation.d.places)
+      results[item].low[lane] = std::bit_cast<u32>(static_cast<f32>(*next++));
+  } else {
+    for (const auto [lane, item] : operation.d.places) {
+      Rows& rows = results[bits == 16 ? item / 2 : item];
+      const u64 value = result_bits(operation, *next++) << (item * bits % 32);
+      rows.low[lane] |= static_cast<u32>(value);
+      rows.high[lane] = value >> 32;
+    }
   }
   warp.active = warp.all_lanes();
   for (u32 at = 0; at < operation.d.registers; ++at) write_lanes(warp, registers[at], results[at]);
@@ -146,12 +150,29 @@ class SharedMatrix {
 
 HEDDLE_VECTORISED void accumulate(const MatrixOperation& shape, const f64* __restrict a, const f64* __restrict b,
                                   f64* __restrict sums) {
-  const size_t columns = shape.n;
-  for (size_t row = 0; row < size_t{shape.blocks} * shape.m; ++row, sums += columns) {
-    const f64* b_row = b + row / shape.m * shape.k * columns;
-    for (size_t step = 0; step < shape.k; ++step, b_row += columns, ++a) {
-      for (size_t column = 0; column < columns; ++column) sums[column] = std::fma(*a, b_row[column], sums[column]);
+  // So many sums stay in the host's registers for the whole of K.
+  const auto in_runs = [&]<size_t kRun>() {
+    const size_t columns = shape.n;
+    for (size_t row = 0; row < size_t{shape.blocks} * shape.m; ++row) {
+      const f64* const b_block = b + row / shape.m * shape.k * columns;
+      for (size_t first = 0; first < columns; first += kRun) {
+        std::array<f64, kRun> run;
+        std::copy_n(sums + row * columns + first, kRun, run.begin());
+        for (size_t step = 0; step < shape.k; ++step) {
+#pragma GCC unroll 4
+          for (size_t at = 0; at < kRun; ++at)
+            run[at] = std::fma(a[row * shape.k + step], b_block[step * columns + first + at], run[at]);
+        }
+        std::ranges::copy(run, sums + row * columns + first);
+      }
     }
+  };
+  if (shape.n % 16 == 0) {
+    in_runs.operator()<16>();
+  } else if (shape.n % 8 == 0) {
+    in_runs.operator()<8>();
+  } else {
+    in_runs.operator()<1>();
   }
 }
 

@@ -124,7 +124,7 @@ void decode_shift_add(Statement& statement) {
 // The high words of a long comparison decide it unless they are equal.
 template <class T>
 bool relate_high(T a, T b, u32 outcomes, bool low) {
-  return a == b ? low : relate(a, b, outcomes);
+  return choose(u32{low}, u32{relate(a, b, outcomes)}, a == b) != 0;
 }
 
 void decode_compare(Statement& statement) {

@@ -13,7 +13,7 @@ namespace heddle {
 template <class T>
 struct Flagged {
   T value;
-  bool flag;
+  u32 flag;  // Zero or one. With a bool here, GCC vectorises no loop over lanes.
 };
 
 // Two 16-bit values in one register.
@@ -78,17 +78,16 @@ T saturate(i64 a) {
 template <class T> T add_saturating(T a, T b) { return saturate<T>(i64{a} + b); }
 template <class T> T subtract_saturating(T a, T b) { return saturate<T>(i64{a} - b); }
 
-// Carry chains, on unsigned types.
+// Carry chains, on unsigned types. Found by comparing, a carry becomes the host's flag, which cannot be vectorised.
 template <class T>
 Flagged<T> add_with_carry(T a, T b, bool carry) {
-  const T partial = a + b;
-  const T sum = partial + T{carry};
-  return {sum, static_cast<bool>((partial < a) | (sum < partial))};
+  const T sum = a + b + T{carry};
+  return {sum, static_cast<T>((a & b) | ((a | b) & ~sum)) >> (kBits<T> - 1) != 0};
 }
 template <class T>
 Flagged<T> subtract_with_borrow(T a, T b, bool borrow) {
-  const T partial = a - b;
-  return {partial - T{borrow}, static_cast<bool>((a < b) | (partial < T{borrow}))};
+  const T difference = a - b - T{borrow};
+  return {difference, static_cast<T>((~a & b) | ((~a | b) & difference)) >> (kBits<T> - 1) != 0};
 }
 template <class T> Flagged<T> add_carry_out(T a, T b) { return add_with_carry(a, b, false); }
 template <class T> Flagged<T> subtract_borrow_out(T a, T b) { return subtract_with_borrow(a, b, false); }

@@ -14,8 +14,8 @@ template <auto kTest> f32 one_if(f32 a, f32 b) { return kTest(a, b) ? 1 : 0; }
 template <auto kTest, class T> T choose_by(T tested, T a, T b) { return kTest(flush_subnormal(tested), T{0}) ? a : b; }
 template <auto kTest> i32 choose_by_integer(i32 tested, i32 a, i32 b) { return kTest(tested, 0) ? a : b; }
 
-u32 carry_of(u32 a, u32 b) { return u32{add_carry_out(a, b).flag}; }
-u32 borrow_of(u32 a, u32 b) { return u32{subtract_borrow_out(a, b).flag}; }
+u32 carry_of(u32 a, u32 b) { return add_carry_out(a, b).flag; }
+u32 borrow_of(u32 a, u32 b) { return subtract_borrow_out(a, b).flag; }
 u32 reciprocal_fraction(u32 a) { return quotient(~0U, a); }
 u32 half_bits(f32 a) { return f16::of(a).bits; }
 f32 half_value(u32 a) { return static_cast<f32>(f16{static_cast<u16>(a)}.value()); }
