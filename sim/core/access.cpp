@@ -20,15 +20,18 @@ bool Core::fetch(ResidentWarp& resident, Cycles now) {
   resident.fetched_offset = resident.op->code_offset;
   const Address address = kernel.code_address + resident.fetched_offset;
   const Address line = address & -Address{config_.instruction.line_bytes};
-  const u32 ticket = unfinished_.add({&resident, nullptr, 1, {}, {now, Stall::Fetch}});
-  const Request request{
-      .line = line, .words = bit((address - line) / kWordBytes), .ticket = ticket, .core = resident.pipes->number};
+  const Request request{.line = line,
+                        .words = bit((address - line) / kWordBytes),
+                        .ticket = unfinished_.next_number(),
+                        .core = resident.pipes->number};
   const ReadOnlyCache::Result result =
       instructions_.read(request, kernel.code_address + kernel.code_bytes, resident.pipes->network, now);
   if (result.missed) ++counters_.instruction_misses;
-  if (result.ready == kNever) return false;
+  if (result.ready == kNever) {
+    unfinished_.add({&resident, nullptr, 1, {}, {now, Stall::Fetch}});
+    return false;
+  }
   if (result.ready != now) resident.floor = std::max(resident.floor, Wait(result.ready, Stall::Fetch));
-  unfinished_.take(ticket);
   return true;
 }
 

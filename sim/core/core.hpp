@@ -83,7 +83,7 @@ class Core final : public MemoryListener {
   struct ResidentBlock;
   struct MemoryPipes;
 
-  struct ResidentWarp {
+  struct alignas(64) ResidentWarp {
     Warp* warp = nullptr;
     const TimedOp* op = nullptr;  // The next to issue.
     const TimedOp* instruction_end = nullptr;

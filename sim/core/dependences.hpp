@@ -87,10 +87,12 @@ class Dependences {
     }
   }
 
-  void set_read(const TimedOp& op, Wait read) { tallies_[op.read_counter].include(read); }
+  void set_read(const TimedOp& op, Wait read) {
+    if (op.read_counter != ControlBits::kNone) tallies_[op.read_counter].include(read);
+  }
   void set_results(const TimedOp& op, Wait ready) {
     for (const Slot slot : op.writes()) registers_[slot] = ready;
-    tallies_[op.write_counter].include(ready);
+    if (op.write_counter != ControlBits::kNone) tallies_[op.write_counter].include(ready);
   }
 
   Numbers begin_access(const TimedOp& op) {

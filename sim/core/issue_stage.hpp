@@ -42,7 +42,7 @@ class IssueStage {
     if (next_wake_ <= now) wake(now);
     u64 warps = 0;
     for (const u32 pipe : Bits{wanted_pipes_})
-      warps |= std::max(pipe_free[pipe], gates[pipe]) <= now ? ready_[pipe] : 0;
+      warps |= ready_[pipe] & -u64{std::max(pipe_free[pipe], gates[pipe]) <= now};
     return warps;
   }
 

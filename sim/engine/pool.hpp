@@ -10,6 +10,8 @@ namespace heddle {
 template <class T>
 class Pool {
  public:
+  u32 next_number() const { return free_.empty() ? records_.size() : free_.back(); }
+
   u32 add(const T& record) {
     if (free_.empty()) {
       records_.push_back(record);

@@ -18,13 +18,16 @@ class Phases {
         shares_words_(access.kind != Access::Kind::Atomic) {
     const u64 words_spanned = word_of(access.lowest + access.span_bytes) - word_of(access.lowest) + lane_words_;
     within_one_row_ = shares_words_ && access.span_bytes <= low_bits(31) && words_spanned <= banks_;
+    const u64 aligned_words = std::max<u64>(access.alignment, merged_bytes) / kWordBytes;
+    is_aligned_ = (banks_ & (banks_ - 1)) == 0 && (lane_words_ & (lane_words_ - 1)) == 0 && lane_words_ <= banks_ &&
+                  (lane_words_ == 1 || aligned_words >= lane_words_);
   }
 
   u32 lanes_in_phase() const { return std::bit_floor(std::max(banks_ / lane_words_, 1U)); }
 
   u32 passes(Mask lanes) const {
     if (lanes == 0) return 0;
-    if (within_one_row_) return 1;
+    if (within_one_row_ || is_free_of_conflicts(lanes)) return 1;
     // Each bank has a list of the different words wanted from it.
     constexpr size_t kMostWords = 128;
     std::array<u8, 64> depth{};
@@ -50,6 +53,17 @@ class Phases {
   }
 
  private:
+  // A quick test for aligned accesses, where each lane's first word stands for all of its words.
+  bool is_free_of_conflicts(Mask lanes) const {
+    if (!is_aligned_ || !shares_words_) return false;
+    const auto word = [&](u32 lane) { return word_of(access_.addresses[lane]); };
+    std::array<u32, 64> last_in_bank;
+    for (const u32 lane : Bits{lanes}) last_in_bank[word(lane) & (banks_ - 1)] = word(lane);
+    u32 differ = 0;
+    for (const u32 lane : Bits{lanes}) differ |= last_in_bank[word(lane) & (banks_ - 1)] ^ word(lane);
+    return differ == 0;
+  }
+
   u32 word_of(Address address) const { return (static_cast<u32>(address) & kept_bits_) / kWordBytes; }
 
   const Access& access_;
@@ -58,6 +72,7 @@ class Phases {
   u32 kept_bits_;
   bool shares_words_;
   bool within_one_row_;
+  bool is_aligned_;
 };
 
 // Whether every lane reads what its neighbour does, or every lane what the next but one does.

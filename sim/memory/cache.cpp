@@ -1,8 +1,20 @@
 #include "sim/memory/cache.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace heddle {
+namespace {
+
+u8 mark_of(u64 line_number) { return std::max<u8>(scramble(line_number), 1); }
+
+// Gives `ways` if there is none from `first` on.
+u32 find_mark(const u8* marks, u32 first, u32 ways, u8 mark) {
+  const auto* const found = static_cast<const u8*>(std::memchr(marks + first, mark, ways - first));
+  return found != nullptr ? found - marks : ways;
+}
+
+}  // namespace
 
 Cache::Cache(const CacheConfig& config, u64 size_bytes, const PolicyMaker& policies, bool keeps_owners)
     : size_bytes_(size_bytes),
@@ -11,54 +23,55 @@ Cache::Cache(const CacheConfig& config, u64 size_bytes, const PolicyMaker& polic
       hashes_sets_(config.hashes_sets),
       keeps_owners_(keeps_owners),
       ways_(config.ways),
-      sets_(std::max<u32>(size_bytes / config.line_bytes / config.ways, 1)),
-      policy_(policies.make<policy::CachePolicy>(config.policy, sets_.value(), ways_)),
-      first_line_(sets_.value(), kNobody) {
+      by_sets_(std::max<u32>(size_bytes / config.line_bytes / config.ways, 1)),
+      policy_(policies.make<policy::CachePolicy>(config.policy, by_sets_.value(), ways_)),
+      sets_(by_sets_.value()),
+      marks_(sets_.size() * ways_) {
   for (u32 word = sector_words_; word <= 64; word += sector_words_) tops_ |= bit(word - 1);
 }
 
-Cache::Lookup Cache::find(Address line) {
-  // Consecutive lines fill the sets evenly, and the scramble keeps strides from piling into one.
-  const u64 number = line >> line_shift_;
-  const auto [round, in_round] = sets_.divide(number);
-  const u32 turn = hashes_sets_ ? u64{scramble(round)} * sets_.value() >> 32 : 0;
-  const u32 place = in_round + turn;
-  Lookup lookup{place >= sets_.value() ? place - sets_.value() : place, 0, number + 1, nullptr};
-  u32& first = first_line_[lookup.set];
-  if (first == kNobody) {
-    first = tags_.size();
-    tags_.resize(tags_.size() + ways_);
-    lines_.resize(tags_.size());
-    if (keeps_owners_) owners_.resize(tags_.size());
-  }
-  const u64* tags = &tags_[first];
-  lookup.way = std::find(tags, tags + ways_, lookup.tag) - tags;
-  if (lookup.way < ways_) lookup.found = &lines_[first + lookup.way];
-  return lookup;
+// Consecutive lines fill the sets evenly, and the scramble keeps strides from piling into one.
+u32 Cache::set_of(u64 number) const {
+  const auto [round, in_round] = by_sets_.divide(number);
+  const u32 place = in_round + (hashes_sets_ ? u64{scramble(round)} * by_sets_.value() >> 32 : 0);
+  return place >= by_sets_.value() ? place - by_sets_.value() : place;
 }
 
-Cache::Line* Cache::claim(const Lookup& lookup, const policy::LineAccess& access, Outcome& outcome) {
-  if (lookup.found != nullptr) {
-    policy_->hit(lookup.set, lookup.way, access);
-    return lookup.found;
+Cache::Lookup Cache::find(Address line) {
+  const u64 number = line >> line_shift_;
+  const u32 set = set_of(number);
+  for (u32 way = 0; (way = find_mark(marks_of(set), way, ways_, mark_of(number))) < ways_; ++way) {
+    Line& marked = lines_[sets_[set].first_line + way];
+    if (marked.number != number) continue;
+    recent_[number % recent_.size()] = {set, way};
+    return {set, way, number, &marked};
   }
-  u64* const tags = &tags_[first_line_[lookup.set]];
-  Line* const lines = &lines_[first_line_[lookup.set]];
-  u32 way = std::find(tags, tags + ways_, 0) - tags;
+  return {set, ways_, number, nullptr};
+}
+
+bool Cache::insert(Lookup& lookup, const policy::LineAccess& access, Outcome& outcome) {
+  Set& set = sets_[lookup.set];
+  if (set.first_line == kNobody) {
+    set.first_line = lines_.size();
+    lines_.resize(lines_.size() + ways_);
+    if (keeps_owners_) owners_.resize(lines_.size());
+  }
+  u32 way = find_mark(marks_of(lookup.set), 0, ways_, 0);
   if (way == ways_) {
-    u64 allowed = 0;
-    for (u32 other = 0; other < ways_; ++other) allowed |= u64{lines[other].pending == 0} << other;
-    if (allowed == 0) return nullptr;
+    const u64 allowed = low_bits(ways_) & ~set.waiting;
+    if (allowed == 0) return false;
     way = policy_->victim(lookup.set, allowed);
     if (way >= ways_ || (allowed & bit(way)) == 0) blame_policy("cache policy", "chose a victim that is not allowed");
-    outcome.evicted = {(tags[way] - 1) << line_shift_, lines[way].dirty,
-                       whole_sectors(lines[way].dirty) & ~lines[way].valid};
-    if (keeps_owners_) outcome.evicted.warp = owners_[first_line_[lookup.set] + way];
+    const Line& victim = lines_[set.first_line + way];
+    outcome.evicted = {victim.number << line_shift_, victim.dirty, whole_sectors(victim.dirty) & ~victim.valid};
+    if (keeps_owners_) outcome.evicted.warp = owners_[set.first_line + way];
   }
   policy_->inserted(lookup.set, way, access);
-  if (keeps_owners_) owners_[first_line_[lookup.set] + way] = access.warp;
-  tags[way] = lookup.tag;
-  return &(lines[way] = {});
+  if (keeps_owners_) owners_[set.first_line + way] = access.warp;
+  marks_of(lookup.set)[way] = mark_of(lookup.number);
+  lookup.way = way;
+  lookup.found = &(lines_[set.first_line + way] = {.number = lookup.number});
+  return true;
 }
 
 void Cache::add_waiter(Line& line, u64 words, const Request& reader) {
@@ -68,50 +81,46 @@ void Cache::add_waiter(Line& line, u64 words, const Request& reader) {
 }
 
 Cache::Outcome Cache::read(Address line, u64 words, const Request& reader, bool may_miss) {
-  const Lookup lookup = find(line);
+  Lookup lookup = find(line);
   const u64 coming = lookup.found != nullptr ? lookup.found->valid | lookup.found->pending : 0;
   Outcome outcome{.missed = whole_sectors(words & ~coming)};
   const policy::LineAccess access = reader.access_to(line);
   if (may_miss && bypasses(lookup, access))
     return {.blocked = true, .bypassed = true, .waits = true, .missed = outcome.missed};
-  Line* claimed = may_miss || outcome.missed == 0 ? claim(lookup, access, outcome) : nullptr;
-  if (claimed == nullptr) return {.blocked = true};
-  claimed->pending |= outcome.missed;
-  outcome.waits = (words & ~claimed->valid) != 0;
-  if (outcome.waits) add_waiter(*claimed, words, reader);
+  if ((!may_miss && outcome.missed != 0) || !claim(lookup, access, outcome)) return {.blocked = true};
+  if (outcome.missed != 0) set_pending(lookup, lookup.found->pending | outcome.missed);
+  outcome.waits = (words & ~lookup.found->valid) != 0;
+  if (outcome.waits) add_waiter(*lookup.found, words, reader);
   return outcome;
 }
 
 Cache::Outcome Cache::prefetch(Address line, u64 words, const Request& cause) {
+  Lookup lookup = find(line);
   Outcome outcome;
-  Line* claimed = claim(find(line), cause.access_to(line), outcome);
-  if (claimed == nullptr) return {.blocked = true};
-  outcome.missed = whole_sectors(words & ~(claimed->valid | claimed->pending));
-  claimed->pending |= outcome.missed;
+  if (!claim(lookup, cause.access_to(line), outcome)) return {.blocked = true};
+  outcome.missed = whole_sectors(words & ~(lookup.found->valid | lookup.found->pending));
+  set_pending(lookup, lookup.found->pending | outcome.missed);
   return outcome;
 }
 
 Cache::Outcome Cache::write(Address line, u64 words, const Request& writer, bool allocate) {
-  const Lookup lookup = find(line);
+  Lookup lookup = find(line);
   Outcome outcome;
   const policy::LineAccess access = writer.access_to(line);
   if (allocate && bypasses(lookup, access)) return {.blocked = true, .bypassed = true, .missed = whole_sectors(words)};
-  Line* claimed = allocate || lookup.found != nullptr ? claim(lookup, access, outcome) : nullptr;
-  if (claimed == nullptr) return {.blocked = true};
+  if ((!allocate && lookup.found == nullptr) || !claim(lookup, access, outcome)) return {.blocked = true};
   // Written words need no fetch, even if they are only part of a sector.
-  outcome.missed = whole_sectors(words) & ~whole_sectors(claimed->valid | claimed->pending);
-  claimed->valid |= words;
+  outcome.missed = whole_sectors(words) & ~whole_sectors(lookup.found->valid | lookup.found->pending);
+  lookup.found->valid |= words;
   return outcome;
 }
 
-u32 Cache::idle_ways(Address line) {
-  const u32 first = first_line_[find(line).set];
-  return std::ranges::count(std::span(lines_).subspan(first, ways_), 0, &Line::pending);
-}
+u32 Cache::idle_ways(Address line) const { return ways_ - count_bits(sets_[set_of(line >> line_shift_)].waiting); }
 
 void Cache::invalidate() {
-  for (size_t at = 0; at < tags_.size(); ++at) {
-    if (lines_[at].pending == 0) tags_[at] = 0;
+  for (u32 set = 0; set < sets_.size(); ++set) {
+    if (sets_[set].first_line == kNobody) continue;
+    for (const u32 way : Bits{low_bits(ways_) & ~sets_[set].waiting}) marks_of(set)[way] = 0;
   }
 }
 

@@ -36,19 +36,29 @@ class Cache {
   // Likewise, but nobody waits.
   Outcome prefetch(Address line, u64 words, const Request& cause);
   Outcome write(Address line, u64 words, const Request& writer, bool allocate);
+  // A quicker read, for a small cache that nearly always hits. If it gives false, nothing has happened.
+  bool read_again(Address line, u64 words, const Request& reader) {
+    const u64 number = line >> line_shift_;
+    const Place place = recent_[number % recent_.size()];
+    if (marks_of(place.set)[place.way] == 0) return false;
+    const Line& seen = lines_[sets_[place.set].first_line + place.way];
+    if (seen.number != number || (words & ~seen.valid) != 0) return false;
+    policy_->hit(place.set, place.way, reader.access_to(line));
+    return true;
+  }
   // In the line's set, those that wait for no fill.
-  u32 idle_ways(Address line);
+  u32 idle_ways(Address line) const;
   // For a line that is present.
   void mark_dirty(Address line, u64 words) { find(line).found->dirty |= words; }
 
   // Calls `release` with each reader that now has all its words, oldest first.
   template <class Release>
   void fill(Address line, u64 words, const Release& release) {
-    Line* const found = find(line).found;
-    if (found == nullptr) return;  // A prefetch has outlasted its launch, and the L1 has changed size since.
-    Line& filled = *found;
+    const Lookup lookup = find(line);
+    if (lookup.found == nullptr) return;  // A prefetch has outlasted its launch, and the L1 has changed size since.
+    Line& filled = *lookup.found;
     filled.valid |= words;
-    filled.pending &= ~words;
+    set_pending(lookup, filled.pending & ~words);
     for (u32 next = std::exchange(filled.first_waiter, kNobody); next != kNobody;) {
       const Waiter waiter = waiters_.take(next);
       next = waiter.next;
@@ -71,7 +81,13 @@ class Cache {
  private:
   static constexpr u32 kNobody = ~0U;
 
+  struct Set {
+    u64 waiting = 0;  // A bit for each way that has words pending.
+    u32 first_line = kNobody;
+  };
+
   struct Line {
+    u64 number = 0;
     u64 valid = 0;
     u64 pending = 0;
     u64 dirty = 0;
@@ -85,19 +101,36 @@ class Cache {
     u32 next;
   };
 
+  struct Place {
+    u32 set = 0;
+    u32 way = 0;
+  };
+
   struct Lookup {
     u32 set;
     u32 way;
-    u64 tag;
+    u64 number;
     Line* found;
   };
 
   // The top bit of each sector that has any of the words.
   u64 sector_tops(u64 words) const { return (((words & ~tops_) + ~tops_) | words) & tops_; }
 
+  u32 set_of(u64 number) const;
   Lookup find(Address line);
-  // Finds the line or makes room for it.
-  Line* claim(const Lookup& lookup, const policy::LineAccess& access, Outcome& outcome);
+  u8* marks_of(u32 set) { return &marks_[size_t{set} * ways_]; }
+  // Makes room for a line that was not found. False if there is none.
+  bool claim(Lookup& lookup, const policy::LineAccess& access, Outcome& outcome) {
+    if (lookup.found == nullptr) return insert(lookup, access, outcome);
+    policy_->hit(lookup.set, lookup.way, access);
+    return true;
+  }
+  bool insert(Lookup& lookup, const policy::LineAccess& access, Outcome& outcome);
+  void set_pending(const Lookup& lookup, u64 words) {
+    lookup.found->pending = words;
+    u64& waiting = sets_[lookup.set].waiting;
+    waiting = (waiting & ~bit(lookup.way)) | u64{words != 0} << lookup.way;
+  }
   bool bypasses(const Lookup& lookup, const policy::LineAccess& access) {
     return lookup.found == nullptr && policy_->bypass(lookup.set, access);
   }
@@ -110,14 +143,16 @@ class Cache {
   bool hashes_sets_;
   bool keeps_owners_;
   u32 ways_;
-  Divisor sets_;
+  Divisor by_sets_;
   std::unique_ptr<policy::CachePolicy> policy_;
-  // A set gets its storage when it is first used, as most of a large cache often is not.
-  std::vector<u32> first_line_;
-  std::vector<u64> tags_;  // One more than the line's number; zero if empty.
+  std::vector<Set> sets_;
+  // A hash of each way's line, or zero if it is empty. A search reads these, which stay in the host's cache.
+  std::vector<u8> marks_;
+  // A set gets its lines when it is first used, as most of a large cache often is not.
   std::vector<Line> lines_;
   std::vector<u16> owners_;
   Pool<Waiter> waiters_;
+  std::array<Place, 64> recent_{};  // By the low bits of a line's number, where it was last found.
 };
 
 }  // namespace heddle

@@ -17,13 +17,15 @@ void ReadOnlyCache::invalidate() {
 
 // It takes a line when it is asked for it, and does not wait for the data.
 Cycles ReadOnlyCache::read_front(const Request& request, Cycles now) {
-  const u64 missed =
-      front_ ? front_->write(request.line, cache_.whole_sectors(request.words), request, true).missed : 0;
+  const u64 words = cache_.whole_sectors(request.words);
+  if (!front_ || front_->read_again(request.line, words, request)) return now;
+  const u64 missed = front_->write(request.line, words, request, true).missed;
   return missed == 0 ? now : to_front_.reserve(now, cache_.bytes_in(missed) * ticks_per_byte_) + config_.front_latency;
 }
 
 ReadOnlyCache::Result ReadOnlyCache::read(const Request& request, Address limit, NetworkPort& network, Cycles now) {
   const Cycles ready = read_front(request, now);
+  if (cache_.read_again(request.line, request.words, request)) return {false, ready};
   const Cache::Outcome outcome = cache_.read(request.line, request.words, request);
   if (!outcome.blocked && outcome.missed == 0) return {false, outcome.waits ? kNever : ready};
   // With every way of the set waiting, the answer goes straight to the warp.

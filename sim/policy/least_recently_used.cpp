@@ -1,4 +1,6 @@
 // Evict the line that has gone unused for longest.
+#include <algorithm>
+
 #include "isa/support/types.hpp"
 #include "sim/policy/policy.hpp"
 
@@ -14,10 +16,11 @@ class LeastRecentlyUsed final : public CachePolicy {
   void hit(u32 set, u32 way, const LineAccess& /*access*/) override { used_at_[set * ways_ + way] = ++clock_; }
 
   u32 victim(u32 set, u64 allowed) override {
-    const auto age = [&](u32 way) { return clock_ - used_at_[set * ways_ + way]; };
-    u32 stalest = lowest_bit(allowed);
-    for (const u32 way : Bits{allowed}) stalest = age(way) > age(stalest) ? way : stalest;
-    return stalest;
+    // An age and a way in one number. Of equal ages, the first way wins.
+    u64 stalest = 0;
+    for (const u32 way : Bits{allowed})
+      stalest = std::max(stalest, u64{clock_ - used_at_[set * ways_ + way]} << 32 | ~way);
+    return ~static_cast<u32>(stalest);
   }
 
  private:
