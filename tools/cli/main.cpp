@@ -4,6 +4,7 @@
 #include "isa/support/text.hpp"
 #include "sim/policy/registry.hpp"
 #include "tools/cli/command.hpp"
+#include "tools/cli/heap.hpp"
 
 namespace heddle {
 namespace {
@@ -58,6 +59,7 @@ int report(const char* problem, ExitStatus status) {
 
 int main(int count, char** words) {
   using namespace heddle;
+  ask_for_huge_pages();
   try {
     const ExitStatus status = dispatch({words + 1, words + count});
     return std::fflush(stdout) == 0 && std::ferror(stdout) == 0 ? status
