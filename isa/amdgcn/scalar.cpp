@@ -21,7 +21,7 @@ constexpr Semantics tested_as(Result (* /*function*/)(Sources...)) {
 template <auto kFunction>
 constexpr Semantics tested = tested_as<kFunction>(kFunction);
 
-Flagged<i32> overflowing(i64 exact) { return {static_cast<i32>(exact), exact != static_cast<i32>(exact)}; }
+Flagged<i32> overflowing(i64 exact) { return {static_cast<i32>(exact), u32{exact != static_cast<i32>(exact)}}; }
 Flagged<i32> add_signed(i32 a, i32 b) { return overflowing(i64{a} + b); }
 Flagged<i32> subtract_signed(i32 a, i32 b) { return overflowing(i64{a} - b); }
 
