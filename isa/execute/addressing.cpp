@@ -7,6 +7,7 @@
 #include "isa/execute/cluster.hpp"
 #include "isa/execute/operands.hpp"
 #include "isa/semantics/bits.hpp"
+#include "isa/support/host_vectors.hpp"
 #include "isa/support/text.hpp"
 
 namespace heddle {
@@ -16,21 +17,21 @@ HEDDLE_VECTORISED void sum_addresses(const Warp& warp, const Instruction& instru
   const Operand& base = instruction.sources[0];
   const Operand& extra = instruction.sources[1];
   const Space space = instruction.memory.space;
-  const size_t lanes = warp.lanes();
-  const Address offset = instruction.memory.offset;
+  const bool is_uniform = extra.kind != Operand::Kind::Vector && !extra.modifiers.any();
+  const Address offset = instruction.memory.offset + (is_uniform ? static_cast<u32>(read_uniform(warp, extra)) : 0);
   const u32 shift = instruction.memory.base_shift;
   const bool narrow = space == Space::Shared || space == Space::Local;
   Rows scratch;
   const RowPointers rows = read_lanes(warp, base, !narrow, scratch);
   if (narrow) {
-    for (size_t lane = 0; lane < lanes; ++lane) addresses[lane] = (rows.low[lane] << shift) + static_cast<u32>(offset);
+    for_each_lane(warp, [&](size_t lane) { addresses[lane] = (rows.low[lane] << shift) + static_cast<u32>(offset); });
   } else {
-    for (size_t lane = 0; lane < lanes; ++lane) addresses[lane] = concatenate(rows.low[lane], rows.high[lane]) + offset;
+    for_each_lane(warp, [&](size_t lane) { addresses[lane] = concatenate(rows.low[lane], rows.high[lane]) + offset; });
   }
-  if (extra.kind == Operand::Kind::None) return;
+  if (is_uniform) return;
   const u32* extras = read_lanes(warp, extra, false, scratch).low;
   const Address kept = low_bits(narrow ? 32 : 64);
-  for (size_t lane = 0; lane < lanes; ++lane) addresses[lane] = (addresses[lane] + extras[lane]) & kept;
+  for_each_lane(warp, [&](size_t lane) { addresses[lane] = (addresses[lane] + extras[lane]) & kept; });
 }
 
 // Finds the pattern of the addresses. Idle lanes get an active lane's address, so that later loops need no mask.
@@ -45,25 +46,31 @@ HEDDLE_VECTORISED void survey(const Warp& warp, Mask taking_part, Access& access
   }
   // Distances from the first lane nearly always fit in 32 bits, which is much quicker to vectorise.
   constexpr u64 kBias = u64{1} << 31;
-  const u32 bytes = access.bytes;
-  u32 least = ~0U;
-  u32 most = 0;
-  u32 far = 0;
-  u32 uneven = 0;
-  u32 ones = 0;
-  for (u32 lane = 0; lane < lanes; ++lane) {
-    const u64 biased = addresses[lane] - first + kBias;
-    const auto distance = static_cast<u32>(biased);
-    far |= biased >> 32;
-    least = minimum(least, distance);
-    most = maximum(most, distance);
-    uneven |= distance ^ (static_cast<u32>(kBias) + lane * bytes);
-    ones |= distance;
-  }
-  access.contiguous = (far | uneven) == 0;
-  access.lowest = far == 0 ? first + least - kBias : 0;
-  access.span_bytes = far == 0 ? most - least : ~Address{0} >> 1;
-  access.alignment = bit(lowest_bit(ones | first | kBias));
+  const u64 bytes = access.bytes;
+  FourAddresses in_line = {kBias, kBias + bytes, kBias + 2 * bytes, kBias + 3 * bytes};
+  EightWords uneven{};
+  EightWords ones{};
+  EightWords least = ~EightWords{};
+  EightWords most{};
+  for_each_group<4>(lanes, [&](size_t lane) {
+    FourAddresses distances;
+    std::memcpy(&distances, addresses + lane, sizeof distances);
+    distances += kBias - first;
+    const auto halves = reinterpret_cast<EightWords>(distances);
+    kKeepLeast(least, halves);
+    kKeepMost(most, halves);
+    ones |= halves;
+    uneven |= reinterpret_cast<EightWords>(distances ^ in_line);
+    in_line += 4 * bytes;
+  });
+  const u64 all_ones = join_pairs(ones, kKeepOnes);
+  const u32 nearest = join_pairs(least, kKeepLeast);
+  const u32 furthest = join_pairs(most, kKeepMost);
+  const bool fit = all_ones >> 32 == 0;
+  access.contiguous = !any_ones(uneven);
+  access.lowest = fit ? first + nearest - kBias : 0;
+  access.span_bytes = fit ? furthest - nearest : ~Address{0} >> 1;
+  access.alignment = bit(lowest_bit(all_ones | first | kBias));
 }
 
 void split_generic(Mask lanes, Access& access) {

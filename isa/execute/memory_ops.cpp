@@ -221,14 +221,9 @@ void defer(Warp& warp, const Instruction& instruction, const Region& region, Sta
   if (has_result) await_commit(warp, instruction);
 }
 
-}  // namespace
-
-void load(Warp& warp, const Instruction& instruction) {
-  // Only the timing model needs the addresses of a plain load from shared memory.
-  const bool is_timed = warp.port->bulk != nullptr;
-  Mask remaining = is_timed ? locate(warp, instruction, Access::Kind::Load) : 0;
-  if (instruction.memory.space == Space::Shared && load_shared_words(warp, instruction)) return;
-  if (!is_timed) remaining = locate(warp, instruction, Access::Kind::Load);
+// Not inlined, as its frame is large.
+[[gnu::noinline]] void load_in_general(Warp& warp, const Instruction& instruction) {
+  Mask remaining = locate(warp, instruction, Access::Kind::Load);
   const u32 stride = instruction.memory.bytes();
   Staging staging;
   Mask loaded = warp.active;
@@ -249,6 +244,13 @@ void load(Warp& warp, const Instruction& instruction) {
     });
   }
   write_results(warp, instruction, loaded, staging);
+}
+
+}  // namespace
+
+void load(Warp& warp, const Instruction& instruction) {
+  if (instruction.memory.space != Space::Shared || !load_shared_words(warp, instruction))
+    load_in_general(warp, instruction);
 }
 
 void store(Warp& warp, const Instruction& instruction) {

@@ -2,6 +2,7 @@
 
 #include "isa/semantics/bits.hpp"
 #include "isa/semantics/short_float.hpp"
+#include "isa/support/host_vectors.hpp"
 
 namespace heddle {
 namespace {
@@ -12,20 +13,20 @@ constexpr std::array<u32, 32> kLaneBits = [] {
   return bits;
 }();
 
-// Calls `visit(lane, bit)` for every lane, where `bit` is nonzero for those in the mask. Taking 32 lanes at a
-// time lets the compiler vectorise it.
+// Calls `visit(lane, bit)` for every lane, where `bit` is nonzero for those in the mask.
 template <class Visit>
 void for_each_lane(const Warp& warp, Mask mask, const Visit& visit) {
   const size_t lanes = warp.lanes();
-  for (size_t first = 0; first < lanes; first += 32) {
+  size_t first = 0;
+  do {
     const u32 part = mask >> first;
     for (size_t lane = 0; lane < 32; ++lane) visit(first + lane, part & kLaneBits[lane]);
-  }
+  } while ((first += 32) < lanes);
 }
 
 template <class Change>
 void change_row(const Warp& warp, Row& row, const Change& change) {
-  for_each_lane(warp, 0, [&](size_t lane, u32) { row[lane] = change(row[lane]); });
+  for_each_lane(warp, [&](size_t lane) { row[lane] = change(row[lane]); });
 }
 
 // A lone 16-bit value is the low one of a pair whose other half nobody reads.
@@ -108,7 +109,7 @@ void rearrange_word(const Warp& warp, const Operand& operand, Rows& rows) {
   }
 }
 
-void modify_source(const Warp& warp, const Operand& operand, Rows& rows) {
+HEDDLE_VECTORISED void modify_source(const Warp& warp, const Operand& operand, Rows& rows) {
   if (operand.format == Format::PackedF32) {
     rearrange_floats(warp, operand.modifiers, rows);
   } else {
@@ -139,25 +140,50 @@ void modify_result(const Warp& warp, const Operand& operand, Rows& rows) {
   }
 }
 
+void copy_row(const Warp& warp, u32* into, const u32* from) {
+  for_each_group<8>(warp.lanes(), [&](size_t first) {
+    EightWords words;
+    std::memcpy(&words, from + first, sizeof words);
+    std::memcpy(into + first, &words, sizeof words);
+  });
+}
+
 void load_row(const Warp& warp, const Operand& operand, u32 word, Row& into) {
   if (operand.kind == Operand::Kind::Vector && word < operand.words) {
-    const u32* __restrict from = warp.row(operand.index + word);
-    for_each_lane(warp, 0, [&](size_t lane, u32) { into[lane] = from[lane]; });
+    copy_row(warp, into.data(), warp.row(operand.index + word));
   } else {
     const u32 value = operand.kind == Operand::Kind::Vector ? 0 : read_uniform(warp, operand) >> (32 * word);
-    for_each_lane(warp, 0, [&](size_t lane, u32) { into[lane] = value; });
+    for_each_lane(warp, [&](size_t lane) { into[lane] = value; });
   }
 }
 
-void store_row(const Warp& warp, u32* __restrict into, const u32* __restrict from) {
+void store_row(const Warp& warp, u32* into, const u32* from) {
   // The row is seldom in the host's cache, and a plain store need not wait for it.
   if (warp.active == warp.all_lanes()) {
-    for_each_lane(warp, 0, [&](size_t lane, u32) { into[lane] = from[lane]; });
+    copy_row(warp, into, from);
     return;
   }
-  for_each_lane(warp, warp.active, [&](size_t lane, u32 active) {
-    into[lane] = merge_bits(active != 0 ? ~0U : 0U, from[lane], into[lane]);
+  const Mask active = warp.active;
+  for_each_group<8>(warp.lanes(), [&](size_t first) {
+    EightWords old;
+    EightWords words;
+    std::memcpy(&old, into + first, sizeof old);
+    std::memcpy(&words, from + first, sizeof words);
+    const EightWords bits = EightWords{1, 2, 4, 8, 16, 32, 64, 128} << first % 32;
+    words = (bits & static_cast<u32>(active >> first / 32 * 32)) != 0 ? words : old;
+    std::memcpy(into + first, &words, sizeof words);
   });
+}
+
+void store_rows(const Warp& warp, const Operand& operand, const Rows& values) {
+  store_row(warp, warp.row(operand.index), values.low.data());
+  if (operand.words == 2) store_row(warp, warp.row(operand.index + 1), values.high.data());
+}
+
+// Kept apart, so that the usual write needs no stack frame.
+HEDDLE_VECTORISED void modify_and_store(const Warp& warp, const Operand& operand, Rows& values) {
+  modify_result(warp, operand, values);
+  store_rows(warp, operand, values);
 }
 
 }  // namespace
@@ -175,9 +201,11 @@ HEDDLE_VECTORISED void write_lanes(const Warp& warp, const Operand& operand, Row
       write_uniform(warp, operand, concatenate(values.low[lane], operand.words == 2 ? values.high[lane] : 0));
     return;
   }
-  if (operand.modifiers.any()) modify_result(warp, operand, values);
-  store_row(warp, warp.row(operand.index), values.low.data());
-  if (operand.words == 2) store_row(warp, warp.row(operand.index + 1), values.high.data());
+  if (operand.modifiers.any()) {
+    modify_and_store(warp, operand, values);
+  } else {
+    store_rows(warp, operand, values);
+  }
 }
 
 HEDDLE_VECTORISED void expand_mask(const Warp& warp, Mask mask, Row& into) {

@@ -19,6 +19,16 @@ struct RowPointers {
   const u32* high;
 };
 
+// Taking 32 lanes at a time lets the compiler unroll and vectorise the loop, with nothing before or after it.
+template <class Visit>
+void for_each_lane(const Warp& warp, const Visit& visit) {
+  const size_t lanes = warp.lanes();
+  size_t first = 0;
+  do {
+    for (size_t lane = 0; lane < 32; ++lane) visit(first + lane);
+  } while ((first += 32) < lanes);
+}
+
 // An operand that has one value for the whole warp, before modifiers.
 inline u64 read_uniform(const Warp& warp, const Operand& operand) {
   if (operand.kind == Operand::Kind::Scalar) {

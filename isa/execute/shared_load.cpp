@@ -1,65 +1,121 @@
 #include "isa/execute/shared_load.hpp"
 
 #include "isa/execute/operands.hpp"
+#include "isa/support/host_vectors.hpp"
 
 namespace heddle {
+namespace {
+
+constexpr size_t kGroup = 8;
+
+// Where in the block's shared memory each lane reads.
+struct Places {
+  alignas(32) Row of_lanes;
+  u32 highest;
+  u32 ones;  // The bits that any has.
+  // In a tile, each group of lanes mostly reads one word or a run of them.
+  enum class Groups : u8 { OneWord, Runs, Scattered } groups;
+};
+
+bool is_plain(const Warp& warp, const Instruction& instruction) {
+  const MemoryMode& mode = instruction.memory;
+  bool plain = mode.element_bytes == 4 && mode.locate == nullptr && mode.pair_distance >= 0 &&
+               !instruction.sources[0].modifiers.any() && instruction.sources[1].kind != Operand::Kind::Vector &&
+               warp.active == warp.all_lanes();
+  for (const Operand& result : instruction.results)
+    plain = plain && result.kind == Operand::Kind::Vector && result.words == 1 && !result.modifiers.any();
+  return plain;
+}
+
+void find_places(size_t lanes, const u32* bases, u32 shift, u32 offset, Places& places) {
+  const bool in_runs = bases[1] != bases[0];
+  const EightWords pattern = in_runs ? EightWords{0, 4, 8, 12, 16, 20, 24, 28} : EightWords{};
+  EightWords most{};
+  EightWords ones{};
+  EightWords irregular{};
+  for_each_group<kGroup>(lanes, [&](size_t first) {
+    EightWords group;
+    std::memcpy(&group, bases + first, sizeof group);
+    group = (group << shift) + offset;
+    std::memcpy(&places.of_lanes[first], &group, sizeof group);
+    kKeepMost(most, group);
+    ones |= group;
+    irregular |= (group - group[0]) ^ pattern;
+  });
+  places.highest = join_words(most, kKeepMost);
+  places.ones = join_words(ones, kKeepOnes);
+  places.groups = in_runs ? Places::Groups::Runs : Places::Groups::OneWord;
+  if (any_ones(irregular)) places.groups = Places::Groups::Scattered;
+}
+
+// Gives what `locate` would.
+void report(size_t lanes, const Places& places, u32 origin, Access& access) {
+  EightWords in_line = EightWords{0, 1, 2, 3, 4, 5, 6, 7} * access.bytes + places.of_lanes[0];
+  const u32 step = kGroup * access.bytes;
+  EightWords least = ~EightWords{};
+  EightWords uneven{};
+  for_each_group<kGroup>(lanes, [&](size_t first) {
+    EightWords group;
+    std::memcpy(&group, &places.of_lanes[first], sizeof group);
+    kKeepLeast(least, group);
+    uneven |= group ^ in_line;
+    in_line += step;
+  });
+  const u32 lowest = join_words(least, kKeepLeast);
+  access.contiguous = !any_ones(uneven);
+  access.lowest = lowest + origin;
+  access.span_bytes = places.highest - lowest;
+  access.alignment = bit(lowest_bit(places.ones | origin | bit(31)));
+  for_each_group<32>(lanes, [&](size_t first) {
+    for (size_t lane = first; lane < first + 32; ++lane) access.addresses[lane] = places.of_lanes[lane] + origin;
+  });
+}
+
+void gather(const Warp& warp, const Places& places, const std::byte* __restrict from, u32* __restrict into) {
+  if (places.groups == Places::Groups::Scattered) {
+    for_each_lane(warp, [&](size_t lane) { std::memcpy(into + lane, from + places.of_lanes[lane], sizeof(u32)); });
+  } else if (places.groups == Places::Groups::Runs) {
+    for_each_group<kGroup>(warp.lanes(), [&](size_t first) {
+      std::memcpy(into + first, from + places.of_lanes[first], kGroup * sizeof(u32));
+    });
+  } else {
+    for_each_group<kGroup>(warp.lanes(), [&](size_t first) {
+      u32 word = 0;
+      std::memcpy(&word, from + places.of_lanes[first], sizeof word);
+      std::fill_n(into + first, kGroup, word);
+    });
+  }
+}
+
+}  // namespace
 
 HEDDLE_VECTORISED bool load_shared_words(const Warp& warp, const Instruction& instruction) {
+  if (!is_plain(warp, instruction)) return false;
   const MemoryMode& mode = instruction.memory;
-  const Operand& base = instruction.sources[0];
-  const Operand& extra = instruction.sources[1];
-  if (mode.element_bytes != 4 || mode.locate != nullptr || mode.pair_distance < 0 || base.modifiers.any() ||
-      extra.kind == Operand::Kind::Vector || warp.active != warp.all_lanes())
-    return false;
-  for (const Operand& result : instruction.results) {
-    if (result.kind != Operand::Kind::Vector || result.words != 1 || result.modifiers.any()) return false;
-  }
-
-  const size_t lanes = warp.lanes();
-  const u32 shift = mode.base_shift;
-  const u32 offset = mode.offset + read_uniform(warp, extra) - warp.block->launch->kernel->shared_origin;
-  Rows scratch;
-  const u32* __restrict bases = read_lanes(warp, base, false, scratch).low;
-  alignas(32) Row places;
+  const u32 origin = warp.block->launch->kernel->shared_origin;
   const u32 bytes = mode.paired ? mode.bytes() / 2 : mode.bytes();
-  const i64 last_place = std::ssize(warp.block->shared) - mode.pair_distance - bytes;
-  const u32 misaligned = mode.must_align ? bytes - 1 : 0;
-  u32 wrong = 0;
-  for (size_t lane = 0; lane < lanes; ++lane) {
-    places[lane] = (bases[lane] << shift) + offset;
-    wrong |= (places[lane] & misaligned) | (places[lane] > static_cast<u32>(last_place) ? 1 : 0);
-  }
-  if (wrong != 0 || last_place < 0) return false;
+  Rows scratch;
+  Places places;
+  find_places(warp.lanes(), read_lanes(warp, instruction.sources[0], false, scratch).low, mode.base_shift,
+              mode.offset + read_uniform(warp, instruction.sources[1]) - origin, places);
+  if (u64{places.highest} + mode.pair_distance + bytes > warp.block->shared.size() ||
+      (mode.must_align && (places.ones & (bytes - 1)) != 0))
+    return false;
 
-  // In a tile, neighbouring lanes mostly read one word or a run of them.
-  constexpr size_t kGroup = 8;
-  const u32 step = places[1] - places[0];
-  u32 irregular = step & ~4U;
-#pragma GCC unroll 1
-  for (u32 lane = 0; lane < kGroup; ++lane) {
-    for (size_t first = 0; first < 32; first += kGroup) {
-      const size_t other = first + lanes - 32;  // The same again, in a warp of 32.
-      irregular |= (places[first + lane] - places[first]) ^ step * lane;
-      irregular |= (places[other + lane] - places[other]) ^ step * lane;
-    }
+  // Only the timing model needs the addresses.
+  if (warp.port->bulk != nullptr) {
+    Access& access = warp.port->access;
+    access.kind = Access::Kind::Load;
+    access.bytes = bytes;
+    access.shared = warp.active;
+    access.global = access.local = access.constant = 0;
+    report(warp.lanes(), places, origin, access);
   }
-
-  for (size_t at = 0; at < instruction.results.size(); ++at) {
-    const std::byte* __restrict from =
-        warp.block->shared.data() + (4 * at < bytes ? 4 * at : 4 * at - bytes + mode.pair_distance);
-    u32* __restrict into = warp.row(instruction.results[at].index);
-    for (size_t first = 0; first < lanes; first += kGroup) {
-      if (irregular == 0 && step != 0) {
-        std::memcpy(into + first, from + places[first], kGroup * sizeof(u32));
-      } else if (irregular == 0) {
-        u32 word = 0;
-        std::memcpy(&word, from + places[first], sizeof word);
-        std::fill_n(into + first, kGroup, word);
-      } else {
-        for (size_t lane = first; lane < first + kGroup; ++lane)
-          std::memcpy(into + lane, from + places[lane], sizeof(u32));
-      }
-    }
+  u32 at = 0;
+  for (const Operand& result : instruction.results) {
+    gather(warp, places, warp.block->shared.data() + (at < bytes ? at : at - bytes + mode.pair_distance),
+           warp.row(result.index));
+    at += sizeof(u32);
   }
   return true;
 }

@@ -44,6 +44,7 @@ void Block::start(const Launch& of_launch, u64 number_in_grid, u32 on_core, Port
     warp.vectors = static_cast<u32*>(aligned) + index * warp_words;
     warp.scalars = warp.vectors + vector_words;
     warp.lanes_over_32 = kernel.warp_size / 32;
+    warp.every_lane = low_bits(kernel.warp_size);
     warp.index = index;
     warp.block = this;
     warp.port = &port;

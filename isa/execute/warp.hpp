@@ -85,6 +85,7 @@ struct Warp {
   u32* vectors = nullptr;
   u32* scalars = nullptr;
   Mask active = 0;  // The lanes that the current instruction affects.
+  Mask every_lane = low_bits(32);
   u32 pc = 0;       // Of the next instruction.
   u32 rank = 0;
   u8 lanes_over_32 = 1;
@@ -103,7 +104,7 @@ struct Warp {
 
   // Written as a product so that the compiler knows that lane loops need no tail.
   u32 lanes() const { return lanes_over_32 * 32U; }
-  Mask all_lanes() const { return ~Mask{0} >> (kMaxLanes - lanes()); }
+  Mask all_lanes() const { return every_lane; }
   u32* row(u32 vector_register) const { return vectors + size_t{vector_register} * lanes(); }
 
   u64 scalar_pair(u32 first) const {

@@ -31,7 +31,7 @@ bool Core::fetch(ResidentWarp& resident, Cycles now) {
     unfinished_.add({&resident, nullptr, 1, {}, {now, Stall::Fetch}});
     return false;
   }
-  if (result.ready != now) resident.floor = std::max(resident.floor, Wait(result.ready, Stall::Fetch));
+  if (result.ready != now) resident.floor.extend_to({result.ready, Stall::Fetch});
   return true;
 }
 
@@ -54,8 +54,16 @@ void Core::access_memory(ResidentWarp& resident, const TimedOp& op, const Instru
     resident.dependences.end_access(op, numbers, end);
     return;
   }
-  const u32 ticket = unfinished_.add(
-      {&resident, &op, 0, numbers, {end.until(), access.constant != 0 ? Stall::Constant : Stall::Memory}});
+  send_access(resident, instruction,
+              unfinished_.add(
+                  {&resident, &op, 0, numbers, {end.until(), access.constant != 0 ? Stall::Constant : Stall::Memory}}),
+              now);
+}
+
+// To the constant cache or the L1.
+[[gnu::noinline]] void Core::send_access(ResidentWarp& resident, const Instruction& instruction, u32 ticket, Cycles now) {
+  const Access& access = port_.access;
+  MemoryPipes& pipes = *resident.pipes;
   if (!config_.core.exit_waits_for_stores && access.kind == Access::Kind::Store) {
     unfinished_[ticket].posted_by = resident.serial;
     resident.dependences.post();
@@ -178,7 +186,7 @@ void Core::receive(MemoryPipes& pipes, Cycles now) {
 
 void Core::request_done(u32 ticket, Cycles time) {
   Unfinished& record = unfinished_[ticket];
-  record.end = std::max(record.end, Wait(time, record.end.reason()));
+  record.end.extend_to({time, record.end.reason()});
   if (--record.requests != 0) return;
   const auto [resident, op, requests, numbers, end, posted_by, stores] = unfinished_.take(ticket);
   if (posted_by != 0) {
@@ -190,7 +198,7 @@ void Core::request_done(u32 ticket, Cycles time) {
     for (const BulkTransfer::Completion& completion : entry.mapped()) completion.report(port_);
   }
   if (op == nullptr) {
-    resident->floor = std::max(resident->floor, end);
+    resident->floor.extend_to(end);
   } else {
     resident->dependences.end_access(*op, numbers, end, posted_by != 0);
   }

@@ -46,7 +46,7 @@ void Core::deliver(const Request& response) {
 void Core::resume_after_commit(Cycles now) {
   port_.now = now;
   for (ResidentWarp* resident : std::exchange(awaiting_commit_, {})) {
-    resident->floor = std::max(resident->floor, Wait(now, Stall::Memory));
+    resident->floor.extend_to({now, Stall::Memory});
     move_on(*resident, now);
   }
 }
@@ -94,7 +94,7 @@ void Core::release_barrier(ResidentBlock& block, Cycles now) {
   for (ResidentWarp* resident : block.warps) {
     if (!resident->at_barrier || resident->warp->status != Warp::Status::Running) continue;
     resident->at_barrier = false;
-    resident->floor = std::max(resident->floor, released);
+    resident->floor.extend_to(released);
     move_on(*resident, now);
   }
 }

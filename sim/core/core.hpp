@@ -151,6 +151,7 @@ class Core final : public MemoryListener {
   // In issue.cpp.
   void take_turn(u32 stage_number, Cycles now);
   void issue(ResidentWarp& resident, IssueStage& stage, Cycles now);
+  bool carry_out(ResidentWarp& resident, const TimedOp& op, Cycles now);
   void charge_stalls(const ResidentWarp& resident, const IssueStage& stage, Cycles now);
   void follow_clause(ResidentWarp& resident, const TimedOp& op, Cycles now);
   void close_clause(ResidentWarp& resident, Cycles now);
@@ -164,6 +165,7 @@ class Core final : public MemoryListener {
   // In access.cpp: what memory instructions do.
   bool fetch(ResidentWarp& resident, Cycles now);
   void access_memory(ResidentWarp& resident, const TimedOp& op, const Instruction& instruction, Cycles now);
+  void send_access(ResidentWarp& resident, const Instruction& instruction, u32 ticket, Cycles now);
   Cycles access_shared(const ResidentWarp& resident, const TimedOp& op, const Instruction& instruction, Cycles now);
   void move_shared_to_memory(const ResidentBlock& block);
   void transfer_bulk(MemoryPipes& pipes, u32 ticket, Cycles now);

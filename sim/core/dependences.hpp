@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "isa/semantics/bits.hpp"
 #include "sim/core/timed_kernel.hpp"
 #include "sim/stats/counters.hpp"
 
@@ -19,7 +20,8 @@ class Wait {
   Cycles until() const { return bits_ >> kReasonBits; }
   Stall reason() const { return static_cast<Stall>(bits_ & low_bits(kReasonBits)); }
   bool is_known() const { return bits_ != unknown().bits_; }
-  bool operator<(const Wait& other) const { return bits_ < other.bits_; }
+  // Which is later is unpredictable, and std::max would branch on it.
+  void extend_to(Wait other) { bits_ = maximum(bits_, other.bits_); }
 
  private:
   static constexpr u32 kReasonBits = 4;
@@ -42,7 +44,7 @@ class WaitQueue {
   Wait until_at_most(u32 remaining) const {
     Wait latest;
     for (u8 number = oldest_; static_cast<u8>(added_ - number) > remaining; ++number)
-      latest = std::max(latest, ends_[number % kCapacity]);
+      latest.extend_to(ends_[number % kCapacity]);
     return latest;
   }
   void forget_all_but(u32 remaining) { oldest_ = added_ - std::min<u32>(remaining, static_cast<u8>(added_ - oldest_)); }
@@ -67,11 +69,15 @@ class Dependences {
 
   Wait wait_for(const TimedOp& op) const {
     Wait latest;
-    for (const Slot slot : op.uses()) latest = std::max(latest, registers_[slot]);
-    for (const u32 counter : Bits{op.wait_mask}) latest = std::max(latest, tallies_[counter].until_zero());
+    for (const Slot slot : op.uses()) latest.extend_to(registers_[slot]);
+    if (!op.waits_for_counts) return latest;
+    for (const u32 counter : Bits{op.wait_mask}) latest.extend_to(tallies_[counter].until_zero());
     for (const u32 counter : Bits{op.watched})
-      latest = std::max(latest, counters_[counter].until_at_most(allowed(op, counter)));
-    return op.drains ? std::max({latest, accesses_.until_zero(), posted_.until_zero()}) : latest;
+      latest.extend_to(counters_[counter].until_at_most(allowed(op, counter)));
+    if (!op.drains) return latest;
+    latest.extend_to(accesses_.until_zero());
+    latest.extend_to(posted_.until_zero());
+    return latest;
   }
 
   // Call when an operation issues, before the two below.
@@ -90,14 +96,17 @@ class Dependences {
   void set_read(const TimedOp& op, Wait read) {
     if (op.read_counter != ControlBits::kNone) tallies_[op.read_counter].include(read);
   }
-  void set_results(const TimedOp& op, Wait ready) {
+  void set_registers(const TimedOp& op, Wait ready) {
     for (const Slot slot : op.writes()) registers_[slot] = ready;
+  }
+  void set_results(const TimedOp& op, Wait ready) {
+    set_registers(op, ready);
     if (op.write_counter != ControlBits::kNone) tallies_[op.write_counter].include(ready);
   }
 
   Numbers begin_access(const TimedOp& op) {
     Numbers numbers{};
-    for (const Slot slot : op.writes()) registers_[slot] = Wait::unknown();
+    set_registers(op, Wait::unknown());
     for (const u32 counter : Bits{op.counted_by}) numbers[counter] = counters_[counter].add();
     ++tallies_[op.write_counter].unfinished;
     ++accesses_.unfinished;
@@ -127,7 +136,7 @@ class Dependences {
     u32 unfinished = 0;
     Wait latest;
 
-    void include(Wait end) { latest = std::max(latest, end); }
+    void include(Wait end) { latest.extend_to(end); }
     Wait until_zero() const { return unfinished == 0 ? latest : Wait::unknown(); }
   };
 

@@ -18,7 +18,7 @@ void Core::warm_host() const {
   }
 }
 
-void Core::run(Cycles now) {
+[[gnu::flatten]] void Core::run(Cycles now) {
   port_.now = now;
   for (const auto& pipes : pipes_) {
     if (pipes->network.next_arrival() <= now) receive(*pipes, now);
@@ -32,10 +32,11 @@ void Core::run(Cycles now) {
     const u32 stage = turn < stages ? turn : turn - stages;
     if (stages_[stage].next_time <= now) take_turn(stage, now);
   }
-  next_time_ = starts_.next_time();
+  Cycles next = starts_.next_time();
   for (const auto& pipes : pipes_)
-    next_time_ = std::min({next_time_, pipes->network.next_arrival(), pipes->load_store.next_time()});
-  for (const IssueStage& stage : stages_) next_time_ = std::min(next_time_, stage.next_time);
+    next = minimum(next, minimum(pipes->network.next_arrival(), pipes->load_store.next_time()));
+  for (const IssueStage& stage : stages_) next = minimum(next, stage.next_time);
+  next_time_ = next;
 }
 
 void Core::take_turn(u32 stage_number, Cycles now) {
@@ -56,12 +57,12 @@ inline void Core::charge_stalls(const ResidentWarp& resident, const IssueStage& 
   const TimedOp& op = *resident.op;
   const Cycles ready = resident.wait.until();
   const Cycles pipe_ready = std::max({ready, stage.pipe_free[op.pipe], stage.gates[op.pipe]});
-  Stall pipe_stall = op.unit == Unit::Shared ? Stall::SharedQueue : Stall::PipeBusy;
-  if (op.pipe == static_cast<u8>(Unit::Memory)) pipe_stall = Stall::MemoryQueue;
-  const Delay delay{resident.idle_since, ready, pipe_ready, now, resident.wait.reason(), pipe_stall};
-  delay.add_to(counters_.stall_cycles);
+  const auto delay = [&] {
+    return Delay{resident.idle_since, ready, pipe_ready, now, resident.wait.reason(), op.pipe_stall};
+  };
   if (resident.profile != nullptr) [[unlikely]]
-    resident.profile->issuing(*resident.warp, &resident - warps_.data(), delay);
+    resident.profile->issuing(*resident.warp, &resident - warps_.data(), delay());
+  delay().add_to(counters_.stall_cycles);
 }
 
 inline void Core::execute(const ResidentWarp& resident) {
@@ -91,51 +92,60 @@ void Core::close_clause(ResidentWarp& resident, Cycles now) {
 
 void Core::issue(ResidentWarp& resident, IssueStage& stage, Cycles now) {
   charge_stalls(resident, stage, now);
-  Warp& warp = *resident.warp;
   const TimedOp& op = *resident.op++;
   stage.issued(resident.id, op.pipe);
   stage.pipe_free[op.pipe] = now + op.busy_cycles;
   stage.next_turn += op.bank_cycles;
-  resident.dependences.passed(op);
-  resident.dependences.set_read(op, {now + config_.registers.read_latency, Stall::Dependence});
   resident.idle_since = now + config_.core.issue_interval;
   resident.floor = {now + op.holds_warp, Stall::Dependence};
 
-  if (op.is_of_clause) [[unlikely]]
-    follow_clause(resident, op, now);
   ++resident.work;
   ++counters_.unit_instructions[static_cast<size_t>(op.unit)];
   counters_.unit_busy_cycles[op.pipe] += op.busy_cycles;
   counters_.register_conflicts += op.bank_cycles;
   if (op.per_lane) {
+    const Warp& warp = *resident.warp;
     const Mask running = warp.exec();
     ++counters_.vector_instructions;
     counters_.thread_instructions += running == warp.all_lanes() ? warp.lanes() : count_bits(running);
   }
 
+  if (op.is_plain) {
+    resident.dependences.set_registers(op, {now + op.latency, Stall::Dependence});
+    if (resident.op == resident.instruction_end) execute(resident);
+  } else if (!carry_out(resident, op, now)) {
+    return;
+  }
+  move_on(resident, now);
+}
+
+// For an operation that is not plain. False if it leaves the warp to a barrier.
+[[gnu::noinline]] bool Core::carry_out(ResidentWarp& resident, const TimedOp& op, Cycles now) {
+  Warp& warp = *resident.warp;
   const u32 pc = warp.pc;
+  resident.dependences.passed(op);
+  resident.dependences.set_read(op, {now + config_.registers.read_latency, Stall::Dependence});
+  if (op.is_of_clause) follow_clause(resident, op, now);
   if (op.unit >= Unit::Shared) {
     Access& access = port_.access;
     access.global = access.shared = access.local = access.constant = 0;
     execute(resident);
     access_memory(resident, op, warp.code[pc], now);
-  } else {
-    const Wait ready(now + op.latency, Stall::Dependence);
-    resident.dependences.set_results(op, ready);
-    if (op.counted_by != 0) resident.dependences.end_access(op, resident.dependences.begin_access(op), ready);
-    if (resident.op == resident.instruction_end) execute(resident);
-    if (op.unit == Unit::Branch && warp.pc != pc + 1)
-      resident.floor = std::max(resident.floor, Wait(now + op.latency, Stall::Branch));
-    if (op.unit == Unit::Control) {
-      resident.at_barrier =
-          warp.status == Warp::Status::AtBarrier || (warp.blocked_on == &warp.code[pc] && warp.block->released_warps);
-      const bool held = resident.at_barrier;
-      if (held) barriers_counted_ = std::max(barriers_counted_, now) + config_.core.barrier_interval;
-      if (warp.block->released_warps) release_barrier(*resident.block, now);
-      if (held) return;
-    }
+    return true;
   }
-  move_on(resident, now);
+  const Wait ready(now + op.latency, Stall::Dependence);
+  resident.dependences.set_results(op, ready);
+  if (op.counted_by != 0) resident.dependences.end_access(op, resident.dependences.begin_access(op), ready);
+  if (resident.op == resident.instruction_end) execute(resident);
+  if (op.unit == Unit::Branch && warp.pc != pc + 1)
+    resident.floor.extend_to({now + op.latency, Stall::Branch});
+  if (op.unit != Unit::Control) return true;
+  const bool held =
+      warp.status == Warp::Status::AtBarrier || (warp.blocked_on == &warp.code[pc] && warp.block->released_warps);
+  resident.at_barrier = held;
+  if (held) barriers_counted_ = std::max(barriers_counted_, now) + config_.core.barrier_interval;
+  if (warp.block->released_warps) release_barrier(*resident.block, now);
+  return !held;
 }
 
 // Finds the warp's next operation. Instructions that have none execute on the way, and take no time.
@@ -160,8 +170,8 @@ void Core::move_on(ResidentWarp& resident, Cycles now) {
 // Hands the warp to its stage, or ends it, as soon as the time for that is known.
 void Core::schedule(ResidentWarp& resident) {
   const bool exited = resident.op == resident.instruction_end;
-  resident.wait =
-      std::max(resident.floor, exited ? resident.dependences.may_exit() : resident.dependences.wait_for(*resident.op));
+  resident.wait = exited ? resident.dependences.may_exit() : resident.dependences.wait_for(*resident.op);
+  resident.wait.extend_to(resident.floor);
   resident.parked = !resident.wait.is_known();
   if (resident.parked) return;
   if (exited) {

@@ -1,8 +1,7 @@
 // One warp scheduler with its pipes: a sub-core or SIMD. It knows when each warp wakes and which pipe it wants.
 #pragma once
 
-#include <algorithm>
-
+#include "isa/semantics/bits.hpp"
 #include "sim/policy/registry.hpp"
 
 namespace heddle {
@@ -29,20 +28,24 @@ class IssueStage {
   void release(WarpId warp) { resident_ &= ~bit(warp); }
 
   void wake_at(WarpId warp, Cycles time, u8 pipe) {
-    sleepers_[warp] = time << kPipeBits | pipe;
-    sleeping_ |= bit(warp);
-    next_wake_ = std::min(next_wake_, time);
+    size_t place = ++soonest_;
+    for (; sleepers_[place - 1].time < time; --place) sleepers_[place] = sleepers_[place - 1];
+    sleepers_[place] = {time, warp, pipe};
     look_again(time);
   }
 
-  void look_again(Cycles time) { next_time = std::min(next_time, std::max(time, next_turn)); }
+  void look_again(Cycles time) { next_time = minimum(next_time, maximum(time, next_turn)); }
 
   // The warps that could issue now.
   u64 candidates(Cycles now) {
-    if (next_wake_ <= now) wake(now);
+    while (sleepers_[soonest_].time <= now) {
+      const Sleeper& woken = sleepers_[soonest_--];
+      ready_[woken.pipe] |= bit(woken.warp);
+      wanted_pipes_ |= bit(woken.pipe);
+    }
     u64 warps = 0;
     for (const u32 pipe : Bits{wanted_pipes_})
-      warps |= ready_[pipe] & -u64{std::max(pipe_free[pipe], gates[pipe]) <= now};
+      warps |= ready_[pipe] & -u64{maximum(pipe_free[pipe], gates[pipe]) <= now};
     return warps;
   }
 
@@ -65,9 +68,9 @@ class IssueStage {
   }
 
   void plan_next_turn() {
-    Cycles earliest = next_wake_;
-    for (const u32 pipe : Bits{wanted_pipes_}) earliest = std::min(earliest, std::max(pipe_free[pipe], gates[pipe]));
-    next_time = std::max(earliest, next_turn);
+    Cycles earliest = sleepers_[soonest_].time;
+    for (const u32 pipe : Bits{wanted_pipes_}) earliest = minimum(earliest, maximum(pipe_free[pipe], gates[pipe]));
+    next_time = maximum(earliest, next_turn);
   }
 
   Cycles next_time = kNever;
@@ -76,29 +79,18 @@ class IssueStage {
   PipeTimes pipe_free{};
 
  private:
-  static constexpr u32 kPipeBits = 4;
+  struct Sleeper {
+    Cycles time = kNever;
+    u32 warp = 0;
+    u32 pipe = 0;
+  };
 
-  void wake(Cycles now) {
-    next_wake_ = kNever;
-    for (const WarpId warp : Bits{sleeping_}) {
-      const Cycles time = sleepers_[warp] >> kPipeBits;
-      const u32 pipe = sleepers_[warp] & low_bits(kPipeBits);
-      // Which warps wake is unpredictable, so this is written without a branch.
-      const u64 wakes = time <= now ? 1 : 0;
-      sleeping_ ^= wakes << warp;
-      ready_[pipe] |= wakes << warp;
-      wanted_pipes_ |= wakes << pipe;
-      next_wake_ = std::min(next_wake_, time | -wakes);
-    }
-  }
-
-  u64 sleeping_ = 0;
-  Cycles next_wake_ = kNever;
+  u32 soonest_ = 0;  // Of the sleepers.
   u64 wanted_pipes_ = 0;
   std::unique_ptr<policy::WarpScheduler> policy_;
   u32 idle_turns_ = 0;
   std::array<u64, kUnits> ready_{};
-  std::array<u64, 64> sleepers_{};  // The time at which each wakes, and below it the pipe.
+  std::array<Sleeper, 65> sleepers_{};  // By falling time. The first never wakes.
   std::array<u64, 64> arrival_{};
   u64 resident_ = 0;
   u64 arrivals_ = 0;

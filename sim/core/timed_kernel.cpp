@@ -75,6 +75,15 @@ void time_clause(const TimingOp& op, const GpuConfig& config, TimedOp& timed) {
   if (timed.closes_clause) timed.holds_warp += config.core.clause_latency;
 }
 
+// What the core would otherwise work out at each issue.
+void summarise(TimedOp& op) {
+  op.waits_for_counts = op.wait_mask != 0 || op.watched != 0 || op.drains;
+  op.is_plain = op.unit < Unit::Branch && !op.is_of_clause && op.watched == 0 &&
+                op.read_counter == ControlBits::kNone && op.write_counter == ControlBits::kNone;
+  if (op.unit == Unit::Shared) op.pipe_stall = Stall::SharedQueue;
+  if (op.pipe == static_cast<u8>(Unit::Memory)) op.pipe_stall = Stall::MemoryQueue;
+}
+
 }  // namespace
 
 TimedKernel::TimedKernel(const Kernel& of_kernel, const GpuConfig& config) : kernel(of_kernel) {
@@ -129,6 +138,7 @@ TimedKernel::TimedKernel(const Kernel& of_kernel, const GpuConfig& config) : ker
     }
     timed.slot_count = slots_.size() - first;
     first_slots.push_back(first);
+    summarise(timed);
     ops.push_back(timed);
   }
   for (size_t at = 0; at < ops.size(); ++at) ops[at].slots = slots_.data() + first_slots[at];

@@ -78,6 +78,14 @@ class Phases {
 // Whether every lane reads what its neighbour does, or every lane what the next but one does.
 bool reads_in_pairs(const Access& access, Mask lanes) {
   Mask differ = 0;
+  if (lanes == low_bits(32)) {
+    Address by_two = 0;
+    for (const Address* at = access.addresses.data(); at != &access.addresses[32]; at += 4) {
+      differ |= (at[0] ^ at[1]) | (at[2] ^ at[3]);
+      by_two |= (at[0] ^ at[2]) | (at[1] ^ at[3]);
+    }
+    return differ == 0 || by_two == 0;
+  }
   for (const u32 lane : Bits{lanes}) {
     for (const u32 step : {1U, 2U})
       differ |= (lanes >> (lane ^ step) & 1) != 0 && access.addresses[lane] != access.addresses[lane ^ step] ? step : 0;
@@ -86,9 +94,8 @@ bool reads_in_pairs(const Access& access, Mask lanes) {
   return true;
 }
 
-}  // namespace
-
-BankPasses count_passes(u32 banks, bool pairs_phases, const Access& access, Mask lanes, u32 merged_bytes) {
+[[gnu::noinline]] BankPasses count_by_phases(u32 banks, bool pairs_phases, const Access& access, Mask lanes,
+                                             u32 merged_bytes) {
   const Phases phases(banks, access, merged_bytes);
   const u32 width = phases.lanes_in_phase();
   const bool plainly_spread = access.contiguous && merged_bytes == 0;
@@ -109,6 +116,20 @@ BankPasses count_passes(u32 banks, bool pairs_phases, const Access& access, Mask
     total.fewest += used;
   }
   return total;
+}
+
+}  // namespace
+
+// Mostly each lane has one word, and the words are in one row of banks or follow one another.
+BankPasses count_passes(u32 banks, bool pairs_phases, const Access& access, Mask lanes, u32 merged_bytes) {
+  constexpr u32 kUsualBanks = 32;
+  const bool in_one_row = access.kind != Access::Kind::Atomic &&
+                          access.lowest % kWordBytes + access.span_bytes < u64{kUsualBanks} * kWordBytes;
+  if (banks != kUsualBanks || access.bytes > kWordBytes || merged_bytes != 0 || !(access.contiguous || in_one_row) ||
+      (pairs_phases && lanes >> kUsualBanks != 0))
+    return count_by_phases(banks, pairs_phases, access, lanes, merged_bytes);
+  const u32 phases = u32{static_cast<u32>(lanes) != 0} + u32{lanes >> kUsualBanks != 0};
+  return {phases, phases};
 }
 
 }  // namespace heddle

@@ -16,7 +16,7 @@ void ReadOnlyCache::invalidate() {
 }
 
 // It takes a line when it is asked for it, and does not wait for the data.
-Cycles ReadOnlyCache::read_front(const Request& request, Cycles now) {
+inline Cycles ReadOnlyCache::read_front(const Request& request, Cycles now) {
   const u64 words = cache_.whole_sectors(request.words);
   if (!front_ || front_->read_again(request.line, words, request)) return now;
   const u64 missed = front_->write(request.line, words, request, true).missed;
