@@ -16,6 +16,17 @@ void Core::warm_host() const {
       __builtin_prefetch(&warp.waiting);
     }
   }
+  // Of many registers, a window uses too few for this to pay.
+  constexpr i64 kMostWords = 2048;
+  constexpr size_t kHostLineWords = 16;
+  for (const ResidentBlock& block : blocks_) {
+    if (block.unfinished == 0) continue;
+    for (const ResidentWarp* resident : block.warps) {
+      const Warp& warp = *resident->warp;
+      if (resident->parked || warp.scalars - warp.vectors > kMostWords) continue;
+      for (const u32* line = warp.vectors; line < warp.scalars; line += kHostLineWords) __builtin_prefetch(line, 0, 2);
+    }
+  }
 }
 
 [[gnu::flatten]] void Core::run(Cycles now) {
