@@ -72,6 +72,8 @@ class Core final : public MemoryListener {
 
   // Ends any skip, and appends the operations run in each place for a warp since the last call.
   void take_work(std::vector<f64>& into);
+  // Makes that count the same for all the warps of a block.
+  void level_work_in_blocks();
   // Lets each place run this many more operations in next to no time.
   void skip_ahead(std::span<const f64> operations);
   bool is_skipping() const;

@@ -13,6 +13,15 @@ void Core::take_work(std::vector<f64>& into) {
   }
 }
 
+void Core::level_work_in_blocks() {
+  for (const ResidentBlock& block : blocks_) {
+    if (block.unfinished == 0) continue;
+    u64 sum = 0;
+    for (const ResidentWarp* resident : block.warps) sum += resident->work;
+    for (ResidentWarp* resident : block.warps) resident->work = sum / block.warps.size();
+  }
+}
+
 void Core::skip_ahead(std::span<const f64> operations) {
   for (size_t place = 0; place < warps_.size(); ++place) warps_[place].skip_goal += std::llround(operations[place]);
 }

@@ -7,7 +7,7 @@ namespace {
 
 // Gaps come before the runs, the first of them straight after the prefix.
 constexpr u64 kLeastGaps = 2;
-constexpr u64 kMostGaps = 24;
+constexpr u64 kMostGaps = 9;
 
 }  // namespace
 
@@ -21,8 +21,8 @@ u64 BlockSample::take() {
 void BlockSample::thin(u64 kept) {
   prefix_ = taken_;
   omitted_ = (remaining() - std::min(remaining(), kept)) / wave_ * wave_;
-  // Runs of a few waves keep most of what neighbouring blocks share.
-  gaps_ = std::clamp(kept / (3 * wave_), kLeastGaps, kMostGaps);
+  // A run's first wave misses what it would have shared with the one before, so runs are several waves long.
+  gaps_ = std::clamp(kept / (8 * wave_), kLeastGaps, kMostGaps);
 }
 
 u64 BlockSample::omitted_block(u64 index) const { return index + kept_before(((index + 1) * gaps_ - 1) / omitted_); }

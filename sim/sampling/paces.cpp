@@ -55,4 +55,12 @@ Paces Paces::lasting_part(const Paces& earlier) const {
   return lasting;
 }
 
+Paces Paces::longer_leads(f64 factor, f64 period) const {
+  f64 slowest = std::ranges::max(work);
+  for (const f64 operations : work) slowest = operations != 0 ? std::min(slowest, operations) : slowest;
+  Paces added = *this;
+  for (f64& operations : added.work) operations = std::fmod(std::max(operations - slowest, 0.0) * (factor - 1), period);
+  return added;
+}
+
 }  // namespace heddle

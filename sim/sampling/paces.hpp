@@ -18,6 +18,9 @@ struct Paces {
   // Much of how paces differ is chance, and a skip that multiplied it would pull apart warps that share lines and
   // rows. So cores, and the warps within each, keep only as much of their differences as the earlier paces predict.
   Paces lasting_part(const Paces& earlier) const;
+
+  // What makes each place's lead over the slowest `factor` times as long, less any whole blocks of `period` operations.
+  Paces longer_leads(f64 factor, f64 period) const;
 };
 
 }  // namespace heddle

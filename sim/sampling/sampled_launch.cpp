@@ -209,6 +209,22 @@ void SampledLaunch::consider_thinning() {
       std::min(kSteadyWork / work_per_wave(), static_cast<f64>(volume(launch_.grid)) / static_cast<f64>(24 * wave_));
   kept_waves_ = static_cast<u64>(std::clamp(waves, few, kMostWaves));
   blocks_->thin(kept_waves_ * wave_ + 1);
+  if (blocks_->omitted() != 0 && waves < 2 * kFewWaves && work_per_wave() <= kLongWave) drift_apart();
+}
+
+// Blocks that are out of step share fewer lines and rows, and a few waves do not show how far that goes. Leads are
+// taken to grow as a random walk does, and are brought forward to what they would be in the middle of the launch.
+void SampledLaunch::drift_apart() {
+  const f64 waves = static_cast<f64>(volume(launch_.grid)) / static_cast<f64>(wave_);
+  const f64 factor = std::sqrt(waves / 2 / waves_finished());
+  if (factor <= 1) return;
+  const f64 per_warp = work_per_wave() / static_cast<f64>(wave_ * launch_.warps_per_block());
+  for (Core* core : device_.chip().cores) core->level_work_in_blocks();
+  const Paces leads = take_work().longer_leads(factor, per_warp);
+  await_skip(leads, 1, whole_.cycles / waves_finished());
+  const std::vector<f64> done = take_work().work;
+  const Stretch recent = sum_of(timed_, 1, 2);
+  whole_ += recent.scaled(std::reduce(done.begin(), done.end()) / std::max(recent.work(), 1.0));
 }
 
 f64 SampledLaunch::untimed_work(std::shared_ptr<BlockSource> blocks) {

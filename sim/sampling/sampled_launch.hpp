@@ -43,6 +43,7 @@ class SampledLaunch {
   f64 waves_finished() const;  // At least one.
   f64 work_per_wave() const { return whole_.work() / waves_finished(); }
   void consider_thinning();
+  void drift_apart();
   f64 untimed_work(std::shared_ptr<BlockSource> blocks);
   Estimate omitted_work();
   Estimate omitted_factor();
