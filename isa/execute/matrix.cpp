@@ -54,19 +54,41 @@ u64 result_bits(const MatrixOperation& operation, f64 value) {
   }
 }
 
+// The halves in a row of registers as floats. False if any is not finite, as this gets those wrong.
+HEDDLE_VECTORISED bool widen_halves(const Warp& warp, const u32* __restrict pairs, f32* __restrict lows,
+                                    f32* __restrict highs) {
+  constexpr u32 kExponent = 0x7c00;
+  constexpr f32 kBetweenBiases = 0x1p112F;
+  u32 not_finite = 0;
+  const auto widened = [&](u32 half) {
+    not_finite |= (half & kExponent) == kExponent ? 1 : 0;
+    return std::bit_cast<f32>((half & 0x8000) << 16 | (half & 0x7fff) << 13) * kBetweenBiases;
+  };
+  for_each_lane(warp, [&](size_t lane) {
+    lows[lane] = widened(pairs[lane]);
+    highs[lane] = widened(pairs[lane] >> 16);
+  });
+  return not_finite == 0;
+}
+
 void gather(const Warp& warp, const MatrixOperand& matrix, const Operand* registers, Elements& into) {
   const u32 bits = bits_of(matrix.type);
   const u32 per_register_log2 = lowest_bit(divide_up(32U, bits));
   std::array<Rows, kMostRegisters> scratch;
   std::array<RowPointers, kMostRegisters> rows;
-  for (u32 at = 0; at < matrix.registers; ++at) rows[at] = read_lanes(warp, registers[at], bits == 64, scratch[at]);
+  std::array<std::array<f32, kMaxLanes>, 2 * kMostRegisters> halves;
+  bool has_halves = matrix.type == MatrixType::F16;
+  for (size_t at = 0; at < matrix.registers; ++at) {
+    rows[at] = read_lanes(warp, registers[at], bits == 64, scratch[at]);
+    has_halves = has_halves && widen_halves(warp, rows[at].low, halves[2 * at].data(), halves[2 * at + 1].data());
+  }
   f64* next = into.data();
   // The two commonest types get loops of their own.
-  if (matrix.type == MatrixType::F16) {
-    const f32* const values = half_values();
-    for (const auto [lane, item] : matrix.places)
-      *next++ = values[static_cast<u16>(rows[item / 2].low[lane] >> item % 2 * 16)];
+  if (has_halves) {
+#pragma GCC unroll 4
+    for (const auto [lane, item] : matrix.places) *next++ = halves[item][lane];
   } else if (matrix.type == MatrixType::F32) {
+#pragma GCC unroll 4
     for (const auto [lane, item] : matrix.places) *next++ = std::bit_cast<f32>(rows[item].low[lane]);
   } else {
     for (const auto [lane, item] : matrix.places) {
@@ -80,12 +102,13 @@ void gather(const Warp& warp, const MatrixOperand& matrix, const Operand* regist
 void scatter(Warp& warp, const MatrixOperation& operation, const Elements& sums, const Operand* registers) {
   const u32 bits = bits_of(operation.d.type);
   std::array<Rows, kMostRegisters> results;
-  std::fill_n(results.begin(), operation.d.registers, Rows{});
   const f64* next = sums.data();
-  if (operation.d.type == MatrixType::F32) {
+  if (operation.d.type == MatrixType::F32 && operation.d.places.size() == operation.d.registers * warp.lanes()) {
+#pragma GCC unroll 4
     for (const auto [lane, item] : operation.d.places)
       results[item].low[lane] = std::bit_cast<u32>(static_cast<f32>(*next++));
   } else {
+    std::fill_n(results.begin(), operation.d.registers, Rows{});
     for (const auto [lane, item] : operation.d.places) {
       Rows& rows = results[bits == 16 ? item / 2 : item];
       const u64 value = result_bits(operation, *next++) << (item * bits % 32);

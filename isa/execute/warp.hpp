@@ -86,7 +86,7 @@ struct Warp {
   u32* scalars = nullptr;
   Mask active = 0;  // The lanes that the current instruction affects.
   Mask every_lane = low_bits(32);
-  u32 pc = 0;       // Of the next instruction.
+  u32 pc = 0;  // Of the next instruction.
   u32 rank = 0;
   u8 lanes_over_32 = 1;
   Status status = Status::Running;

@@ -61,7 +61,8 @@ void Core::access_memory(ResidentWarp& resident, const TimedOp& op, const Instru
 }
 
 // To the constant cache or the L1.
-[[gnu::noinline]] void Core::send_access(ResidentWarp& resident, const Instruction& instruction, u32 ticket, Cycles now) {
+[[gnu::noinline]] void Core::send_access(ResidentWarp& resident, const Instruction& instruction, u32 ticket,
+                                         Cycles now) {
   const Access& access = port_.access;
   MemoryPipes& pipes = *resident.pipes;
   if (!config_.core.exit_waits_for_stores && access.kind == Access::Kind::Store) {

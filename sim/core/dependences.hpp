@@ -72,8 +72,7 @@ class Dependences {
     for (const Slot slot : op.uses()) latest.extend_to(registers_[slot]);
     if (!op.waits_for_counts) return latest;
     for (const u32 counter : Bits{op.wait_mask}) latest.extend_to(tallies_[counter].until_zero());
-    for (const u32 counter : Bits{op.watched})
-      latest.extend_to(counters_[counter].until_at_most(allowed(op, counter)));
+    for (const u32 counter : Bits{op.watched}) latest.extend_to(counters_[counter].until_at_most(allowed(op, counter)));
     if (!op.drains) return latest;
     latest.extend_to(accesses_.until_zero());
     latest.extend_to(posted_.until_zero());

@@ -148,8 +148,7 @@ void Core::issue(ResidentWarp& resident, IssueStage& stage, Cycles now) {
   resident.dependences.set_results(op, ready);
   if (op.counted_by != 0) resident.dependences.end_access(op, resident.dependences.begin_access(op), ready);
   if (resident.op == resident.instruction_end) execute(resident);
-  if (op.unit == Unit::Branch && warp.pc != pc + 1)
-    resident.floor.extend_to({now + op.latency, Stall::Branch});
+  if (op.unit == Unit::Branch && warp.pc != pc + 1) resident.floor.extend_to({now + op.latency, Stall::Branch});
   if (op.unit != Unit::Control) return true;
   const bool held =
       warp.status == Warp::Status::AtBarrier || (warp.blocked_on == &warp.code[pc] && warp.block->released_warps);

@@ -26,9 +26,9 @@ struct TimedOp {
   u8 slot_count = 0;
   u8 slots_filled = 0;  // These three are as in TimingOp.
   bool opens_clause = false, closes_clause = false;
-  bool is_of_clause = false;    // Any of them is set.
+  bool is_of_clause = false;      // Any of them is set.
   bool waits_for_counts = false;  // Of unfinished operations, and not only for registers.
-  bool is_plain = false;  // Its issue concerns only its pipe and its registers.
+  bool is_plain = false;          // Its issue concerns only its pipe and its registers.
   Stall pipe_stall = Stall::PipeBusy;
   u32 busy_cycles = 1;          // Of its pipe.
   u32 bank_cycles = 0;          // The part of those that it, and its scheduler, lose to register bank conflicts.

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "sim/sampling/block_sample.hpp"
+#include "sim/sampling/paces.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace heddle::test {
@@ -85,6 +86,11 @@ TEST_CASE("A sample and its gaps are every block in order, and surveys take from
       for (const u64 number : sample.survey(1 + random() % 50)) REQUIRE(omitted.erase(number) == 1);
     }
   }
+}
+
+TEST_CASE("Leads grow by their factor, less whole blocks, and empty places have none") {
+  const Paces paces{.work = {200, 0, 210, 240}, .cores = 2};
+  CHECK(paces.longer_leads(4, 100).work == std::vector<f64>{0, 0, 3 * 10, 3 * 40 - 100});
 }
 
 TEST_CASE("Sampling follows blocks whose work grows along the grid") {
