@@ -209,7 +209,9 @@ void SampledLaunch::consider_thinning() {
       std::min(kSteadyWork / work_per_wave(), static_cast<f64>(volume(launch_.grid)) / static_cast<f64>(24 * wave_));
   kept_waves_ = static_cast<u64>(std::clamp(waves, few, kMostWaves));
   blocks_->thin(kept_waves_ * wave_ + 1);
-  if (blocks_->omitted() != 0 && waves < 2 * kFewWaves && work_per_wave() <= kLongWave) drift_apart();
+  // Memory takes a while to recover from a skip, which must be a small part of a wave.
+  const bool lasts = whole_.cycles / waves_finished() > 16 * kWarmingCycles;
+  if (blocks_->omitted() != 0 && lasts && work_per_wave() <= kLongWave) drift_apart();
 }
 
 // Blocks that are out of step share fewer lines and rows, and a few waves do not show how far that goes. Leads are
