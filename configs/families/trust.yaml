@@ -18,7 +18,7 @@ mi50: validated, with a mean error of 28% over 16 points
 r9-290x: calibrated only
 r9nano: validated, with a mean error of 4% over 21 points
 rtx3080: validated, with a mean error of 10% over 34 points
-rtx3090: validated, with a mean error of 42% over 24 points
+rtx3090: validated, with a mean error of 43% over 24 points
 rx460: validated, with a mean error of 10% over 21 points
 rx5700xt: validated, with a mean error of 4% over 21 points
 rx6900xt: calibrated only
