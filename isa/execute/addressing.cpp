@@ -34,45 +34,6 @@ HEDDLE_VECTORISED void sum_addresses(const Warp& warp, const Instruction& instru
   for_each_lane(warp, [&](size_t lane) { addresses[lane] = (addresses[lane] + extras[lane]) & kept; });
 }
 
-// Finds the pattern of the addresses. Idle lanes get an active lane's address, so that later loops need no mask.
-HEDDLE_VECTORISED void survey(const Warp& warp, Mask taking_part, Access& access) {
-  const size_t lanes = warp.lanes();
-  Address* __restrict addresses = access.addresses.data();
-  const Address first = addresses[lowest_bit(taking_part)];
-  if (taking_part != warp.all_lanes()) {
-    for (size_t lane = 0; lane < lanes; ++lane) {
-      addresses[lane] = merge_bits<Address>(-(taking_part >> lane & 1), addresses[lane], first);
-    }
-  }
-  // Distances from the first lane nearly always fit in 32 bits, which is much quicker to vectorise.
-  constexpr u64 kBias = u64{1} << 31;
-  const u64 bytes = access.bytes;
-  FourAddresses in_line = {kBias, kBias + bytes, kBias + 2 * bytes, kBias + 3 * bytes};
-  EightWords uneven{};
-  EightWords ones{};
-  EightWords least = ~EightWords{};
-  EightWords most{};
-  for_each_group<4>(lanes, [&](size_t lane) {
-    FourAddresses distances;
-    std::memcpy(&distances, addresses + lane, sizeof distances);
-    distances += kBias - first;
-    const auto halves = reinterpret_cast<EightWords>(distances);
-    kKeepLeast(least, halves);
-    kKeepMost(most, halves);
-    ones |= halves;
-    uneven |= reinterpret_cast<EightWords>(distances ^ in_line);
-    in_line += 4 * bytes;
-  });
-  const u64 all_ones = join_pairs(ones, kKeepOnes);
-  const u32 nearest = join_pairs(least, kKeepLeast);
-  const u32 furthest = join_pairs(most, kKeepMost);
-  const bool fit = all_ones >> 32 == 0;
-  access.contiguous = !any_ones(uneven);
-  access.lowest = fit ? first + nearest - kBias : 0;
-  access.span_bytes = fit ? furthest - nearest : ~Address{0} >> 1;
-  access.alignment = bit(lowest_bit(all_ones | first | kBias));
-}
-
 void split_generic(Mask lanes, Access& access) {
   for (const u32 lane : Bits{lanes}) {
     Address& address = access.addresses[lane];
@@ -156,6 +117,44 @@ Region private_region(const Warp& warp, const Instruction& instruction, Mask lan
 }
 
 }  // namespace
+
+HEDDLE_VECTORISED void survey(const Warp& warp, Mask taking_part, Access& access) {
+  const size_t lanes = warp.lanes();
+  Address* __restrict addresses = access.addresses.data();
+  const Address first = addresses[lowest_bit(taking_part)];
+  if (taking_part != warp.all_lanes()) {
+    for (size_t lane = 0; lane < lanes; ++lane) {
+      addresses[lane] = merge_bits<Address>(-(taking_part >> lane & 1), addresses[lane], first);
+    }
+  }
+  // Distances from the first lane nearly always fit in 32 bits, which is much quicker to vectorise.
+  constexpr u64 kBias = u64{1} << 31;
+  const u64 bytes = access.bytes;
+  FourAddresses in_line = {kBias, kBias + bytes, kBias + 2 * bytes, kBias + 3 * bytes};
+  EightWords uneven{};
+  EightWords ones{};
+  EightWords least = ~EightWords{};
+  EightWords most{};
+  for_each_group<4>(lanes, [&](size_t lane) {
+    FourAddresses distances;
+    std::memcpy(&distances, addresses + lane, sizeof distances);
+    distances += kBias - first;
+    const auto halves = reinterpret_cast<EightWords>(distances);
+    kKeepLeast(least, halves);
+    kKeepMost(most, halves);
+    ones |= halves;
+    uneven |= reinterpret_cast<EightWords>(distances ^ in_line);
+    in_line += 4 * bytes;
+  });
+  const u64 all_ones = join_pairs(ones, kKeepOnes);
+  const u32 nearest = join_pairs(least, kKeepLeast);
+  const u32 furthest = join_pairs(most, kKeepMost);
+  const bool fit = all_ones >> 32 == 0;
+  access.contiguous = !any_ones(uneven);
+  access.lowest = fit ? first + nearest - kBias : 0;
+  access.span_bytes = fit ? furthest - nearest : ~Address{0} >> 1;
+  access.alignment = bit(lowest_bit(all_ones | first | kBias));
+}
 
 Mask locate(const Warp& warp, const Instruction& instruction, Access::Kind kind) {
   const MemoryMode& mode = instruction.memory;

@@ -17,6 +17,9 @@ struct Region {
   std::byte* at(Address address, u32 lane) const { return host + (address - base) + lane * lane_stride; }
 };
 
+// Finds the pattern of the addresses. Idle lanes get an active lane's address, so that later loops need no mask.
+void survey(const Warp& warp, Mask taking_part, Access& access);
+
 // Works out the addresses and their spaces into `warp.port->access`, and returns the lanes that take part.
 Mask locate(const Warp& warp, const Instruction& instruction, Access::Kind kind);
 

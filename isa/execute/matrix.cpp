@@ -17,19 +17,17 @@ constexpr size_t kMostRegisters = 32;
 
 using Elements = std::array<f64, kMostElements>;
 
-const f32* half_values() {
-  static const std::vector<f32> kValues = [] {
-    std::vector<f32> values(bit(16));
-    for (u32 bits = 0; bits < values.size(); ++bits)
-      values[bits] = static_cast<f32>(f16{static_cast<u16>(bits)}.value());
-    return values;
-  }();
-  return kValues.data();
+constexpr bool is_finite_half(u32 half) { return (half & f16::kInfinity) != f16::kInfinity; }
+
+// Quicker than `f16::value`, but only for one that is finite.
+f32 widen_half(u32 half) {
+  constexpr f32 kBetweenBiases = 0x1p112F;
+  return std::bit_cast<f32>((half & 0x8000) << 16 | (half & 0x7fff) << 13) * kBetweenBiases;
 }
 
 f64 value_of(MatrixType type, u64 bits) {
   switch (type) {
-    case MatrixType::F16: return half_values()[static_cast<u16>(bits)];
+    case MatrixType::F16: return is_finite_half(bits) ? widen_half(bits) : f16{static_cast<u16>(bits)}.value();
     case MatrixType::BF16: return std::bit_cast<f32>(static_cast<u32>(bits << 16));
     case MatrixType::TF32: return std::bit_cast<f32>(static_cast<u32>(bits & ~low_bits(13)));
     case MatrixType::F32: return std::bit_cast<f32>(static_cast<u32>(bits));
@@ -54,15 +52,13 @@ u64 result_bits(const MatrixOperation& operation, f64 value) {
   }
 }
 
-// The halves in a row of registers as floats. False if any is not finite, as this gets those wrong.
+// The halves in a row of registers as floats. False if any is not finite.
 HEDDLE_VECTORISED bool widen_halves(const Warp& warp, const u32* __restrict pairs, f32* __restrict lows,
                                     f32* __restrict highs) {
-  constexpr u32 kExponent = 0x7c00;
-  constexpr f32 kBetweenBiases = 0x1p112F;
   u32 not_finite = 0;
   const auto widened = [&](u32 half) {
-    not_finite |= (half & kExponent) == kExponent ? 1 : 0;
-    return std::bit_cast<f32>((half & 0x8000) << 16 | (half & 0x7fff) << 13) * kBetweenBiases;
+    not_finite |= is_finite_half(half) ? 0 : 1;
+    return widen_half(half);
   };
   for_each_lane(warp, [&](size_t lane) {
     lows[lane] = widened(pairs[lane]);

@@ -13,17 +13,6 @@ constexpr std::array<u32, 32> kLaneBits = [] {
   return bits;
 }();
 
-// Calls `visit(lane, bit)` for every lane, where `bit` is nonzero for those in the mask.
-template <class Visit>
-void for_each_lane(const Warp& warp, Mask mask, const Visit& visit) {
-  const size_t lanes = warp.lanes();
-  size_t first = 0;
-  do {
-    const u32 part = mask >> first;
-    for (size_t lane = 0; lane < 32; ++lane) visit(first + lane, part & kLaneBits[lane]);
-  } while ((first += 32) < lanes);
-}
-
 template <class Change>
 void change_row(const Warp& warp, Row& row, const Change& change) {
   for_each_lane(warp, [&](size_t lane) { row[lane] = change(row[lane]); });
@@ -209,16 +198,19 @@ HEDDLE_VECTORISED void write_lanes(const Warp& warp, const Operand& operand, Row
 }
 
 HEDDLE_VECTORISED void expand_mask(const Warp& warp, Mask mask, Row& into) {
-  for_each_lane(warp, mask, [&](size_t lane, u32 set) { into[lane] = set; });
+  for_each_group<32>(warp.lanes(), [&](size_t first) {
+    const u32 part = mask >> first;
+    for (size_t lane = 0; lane < 32; ++lane) into[first + lane] = part & kLaneBits[lane];
+  });
 }
 
 HEDDLE_VECTORISED Mask compress_mask(const Warp& warp, const Row& row) {
   Mask mask = 0;
-  for (size_t first = 0; first < warp.lanes(); first += 32) {
+  for_each_group<32>(warp.lanes(), [&](size_t first) {
     u32 part = 0;
     for (size_t lane = 0; lane < 32; ++lane) part |= kLaneBits[lane] & (row[first + lane] != 0 ? ~0U : 0U);
     mask |= Mask{part} << first;
-  }
+  });
   return mask;
 }
 

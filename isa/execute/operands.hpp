@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/execute/warp.hpp"
+#include "isa/support/host_vectors.hpp"
 
 namespace heddle {
 
@@ -22,11 +23,9 @@ struct RowPointers {
 // Taking 32 lanes at a time lets the compiler unroll and vectorise the loop, with nothing before or after it.
 template <class Visit>
 void for_each_lane(const Warp& warp, const Visit& visit) {
-  const size_t lanes = warp.lanes();
-  size_t first = 0;
-  do {
+  for_each_group<32>(warp.lanes(), [&](size_t first) {
     for (size_t lane = 0; lane < 32; ++lane) visit(first + lane);
-  } while ((first += 32) < lanes);
+  });
 }
 
 // An operand that has one value for the whole warp, before modifiers.

@@ -1,5 +1,6 @@
 #include "isa/execute/shared_load.hpp"
 
+#include "isa/execute/addressing.hpp"
 #include "isa/execute/operands.hpp"
 #include "isa/support/host_vectors.hpp"
 
@@ -48,29 +49,6 @@ void find_places(size_t lanes, const u32* bases, u32 shift, u32 offset, Places& 
   if (any_ones(irregular)) places.groups = Places::Groups::Scattered;
 }
 
-// Gives what `locate` would.
-void report(size_t lanes, const Places& places, u32 origin, Access& access) {
-  EightWords in_line = EightWords{0, 1, 2, 3, 4, 5, 6, 7} * access.bytes + places.of_lanes[0];
-  const u32 step = kGroup * access.bytes;
-  EightWords least = ~EightWords{};
-  EightWords uneven{};
-  for_each_group<kGroup>(lanes, [&](size_t first) {
-    EightWords group;
-    std::memcpy(&group, &places.of_lanes[first], sizeof group);
-    kKeepLeast(least, group);
-    uneven |= group ^ in_line;
-    in_line += step;
-  });
-  const u32 lowest = join_words(least, kKeepLeast);
-  access.contiguous = !any_ones(uneven);
-  access.lowest = lowest + origin;
-  access.span_bytes = places.highest - lowest;
-  access.alignment = bit(lowest_bit(places.ones | origin | bit(31)));
-  for_each_group<32>(lanes, [&](size_t first) {
-    for (size_t lane = first; lane < first + 32; ++lane) access.addresses[lane] = places.of_lanes[lane] + origin;
-  });
-}
-
 void gather(const Warp& warp, const Places& places, const std::byte* __restrict from, u32* __restrict into) {
   if (places.groups == Places::Groups::Scattered) {
     for_each_lane(warp, [&](size_t lane) { std::memcpy(into + lane, from + places.of_lanes[lane], sizeof(u32)); });
@@ -109,7 +87,8 @@ HEDDLE_VECTORISED bool load_shared_words(const Warp& warp, const Instruction& in
     access.bytes = bytes;
     access.shared = warp.active;
     access.global = access.local = access.constant = 0;
-    report(warp.lanes(), places, origin, access);
+    for_each_lane(warp, [&](size_t lane) { access.addresses[lane] = places.of_lanes[lane] + origin; });
+    survey(warp, warp.active, access);
   }
   u32 at = 0;
   for (const Operand& result : instruction.results) {

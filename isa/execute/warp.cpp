@@ -6,11 +6,11 @@
 #include "isa/execute/cluster.hpp"
 #include "isa/program/module.hpp"
 #include "isa/support/error.hpp"
+#include "isa/support/host_vectors.hpp"
 
 namespace heddle {
 
 void Block::start(const Launch& of_launch, u64 number_in_grid, u32 on_core, Port& port) {
-  constexpr size_t kHostLineWords = 16;
   const Kernel& kernel = *of_launch.kernel;
   launch = &of_launch;
   number = number_in_grid;

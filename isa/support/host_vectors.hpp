@@ -6,6 +6,8 @@
 
 namespace heddle {
 
+constexpr size_t kHostLineWords = 16;  // In a line of its caches.
+
 using EightWords [[gnu::vector_size(32)]] = u32;
 using FourAddresses [[gnu::vector_size(32)]] = Address;
 

@@ -1,5 +1,6 @@
 // A core's cycle: picking warps, issuing their operations, and finding when each can go again.
 #include "isa/execute/control.hpp"
+#include "isa/support/host_vectors.hpp"
 #include "sim/core/core.hpp"
 
 namespace heddle {
@@ -18,7 +19,6 @@ void Core::warm_host() const {
   }
   // Of many registers, a window uses too few for this to pay.
   constexpr i64 kMostWords = 2048;
-  constexpr size_t kHostLineWords = 16;
   for (const ResidentBlock& block : blocks_) {
     if (block.unfinished == 0) continue;
     for (const ResidentWarp* resident : block.warps) {

@@ -7,17 +7,33 @@
 namespace heddle {
 namespace {
 
+u32 word_of(Address address, u32 merged_bytes) {
+  return (static_cast<u32>(address) & -std::max(merged_bytes, 1U)) / kWordBytes;
+}
+
+u32 words_of_lane(const Access& access, u32 merged_bytes) {
+  return divide_up(std::max(merged_bytes, access.bytes), kWordBytes);
+}
+
+// Atomics on one word take turns, where loads and stores share it.
+bool shares_words(const Access& access) { return access.kind != Access::Kind::Atomic; }
+
+// If so, no two lanes can conflict.
+bool is_in_one_row(u32 banks, const Access& access, u32 merged_bytes) {
+  const u32 apart = word_of(access.lowest + access.span_bytes, merged_bytes) - word_of(access.lowest, merged_bytes);
+  return shares_words(access) && access.span_bytes <= low_bits(31) &&
+         apart + words_of_lane(access, merged_bytes) <= banks;
+}
+
 class Phases {
  public:
   Phases(u32 banks, const Access& access, u32 merged_bytes)
       : access_(access),
         banks_(banks),
-        lane_words_(divide_up(std::max(merged_bytes, access.bytes), kWordBytes)),
-        kept_bits_(merged_bytes != 0 ? -merged_bytes : ~0U),
-        // Atomics on one word take turns, where loads and stores share it.
-        shares_words_(access.kind != Access::Kind::Atomic) {
-    const u64 words_spanned = word_of(access.lowest + access.span_bytes) - word_of(access.lowest) + lane_words_;
-    within_one_row_ = shares_words_ && access.span_bytes <= low_bits(31) && words_spanned <= banks_;
+        merged_bytes_(merged_bytes),
+        lane_words_(words_of_lane(access, merged_bytes)),
+        shares_words_(shares_words(access)),
+        within_one_row_(is_in_one_row(banks, access, merged_bytes)) {
     const u64 aligned_words = std::max<u64>(access.alignment, merged_bytes) / kWordBytes;
     is_aligned_ = (banks_ & (banks_ - 1)) == 0 && (lane_words_ & (lane_words_ - 1)) == 0 && lane_words_ <= banks_ &&
                   (lane_words_ == 1 || aligned_words >= lane_words_);
@@ -37,7 +53,7 @@ class Phases {
     u8 count = 0;
     u8 deepest = 0;
     for (const u32 lane : Bits{lanes}) {
-      const u32 first = word_of(access_.addresses[lane]);
+      const u32 first = first_word(lane);
       for (u32 word = first; word < first + lane_words_; ++word) {
         const u32 bank = (banks_ & (banks_ - 1)) == 0 ? word & (banks_ - 1) : word % banks_;
         u32 unseen = shares_words_ ? depth[bank] : 0;
@@ -56,20 +72,19 @@ class Phases {
   // A quick test for aligned accesses, where each lane's first word stands for all of its words.
   bool is_free_of_conflicts(Mask lanes) const {
     if (!is_aligned_ || !shares_words_) return false;
-    const auto word = [&](u32 lane) { return word_of(access_.addresses[lane]); };
     std::array<u32, 64> last_in_bank;
-    for (const u32 lane : Bits{lanes}) last_in_bank[word(lane) & (banks_ - 1)] = word(lane);
+    for (const u32 lane : Bits{lanes}) last_in_bank[first_word(lane) & (banks_ - 1)] = first_word(lane);
     u32 differ = 0;
-    for (const u32 lane : Bits{lanes}) differ |= last_in_bank[word(lane) & (banks_ - 1)] ^ word(lane);
+    for (const u32 lane : Bits{lanes}) differ |= last_in_bank[first_word(lane) & (banks_ - 1)] ^ first_word(lane);
     return differ == 0;
   }
 
-  u32 word_of(Address address) const { return (static_cast<u32>(address) & kept_bits_) / kWordBytes; }
+  u32 first_word(u32 lane) const { return word_of(access_.addresses[lane], merged_bytes_); }
 
   const Access& access_;
   u32 banks_;
+  u32 merged_bytes_;
   u32 lane_words_;
-  u32 kept_bits_;
   bool shares_words_;
   bool within_one_row_;
   bool is_aligned_;
@@ -122,13 +137,12 @@ bool reads_in_pairs(const Access& access, Mask lanes) {
 
 // Mostly each lane has one word, and the words are in one row of banks or follow one another.
 BankPasses count_passes(u32 banks, bool pairs_phases, const Access& access, Mask lanes, u32 merged_bytes) {
-  constexpr u32 kUsualBanks = 32;
-  const bool in_one_row = access.kind != Access::Kind::Atomic &&
-                          access.lowest % kWordBytes + access.span_bytes < u64{kUsualBanks} * kWordBytes;
-  if (banks != kUsualBanks || access.bytes > kWordBytes || merged_bytes != 0 || !(access.contiguous || in_one_row) ||
-      (pairs_phases && lanes >> kUsualBanks != 0))
+  const u32 width = std::bit_floor(banks);
+  if (access.bytes > kWordBytes || merged_bytes != 0 || !(access.contiguous || is_in_one_row(banks, access, 0)) ||
+      (pairs_phases && lanes > low_bits(width)))
     return count_by_phases(banks, pairs_phases, access, lanes, merged_bytes);
-  const u32 phases = u32{static_cast<u32>(lanes) != 0} + u32{lanes >> kUsualBanks != 0};
+  u32 phases = 0;
+  for (u32 first = 0; first < kMaxLanes; first += width) phases += (lanes >> first & low_bits(width)) != 0 ? 1 : 0;
   return {phases, phases};
 }
 

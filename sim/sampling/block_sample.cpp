@@ -7,7 +7,6 @@ namespace {
 
 // Gaps come before the runs, the first of them straight after the prefix.
 constexpr u64 kLeastGaps = 2;
-constexpr u64 kMostGaps = 9;
 
 }  // namespace
 
@@ -22,7 +21,7 @@ void BlockSample::thin(u64 kept) {
   prefix_ = taken_;
   omitted_ = (remaining() - std::min(remaining(), kept)) / wave_ * wave_;
   // A run's first wave misses what it would have shared with the one before, so runs are several waves long.
-  gaps_ = std::clamp(kept / (8 * wave_), kLeastGaps, kMostGaps);
+  gaps_ = std::max(kept / (8 * wave_), kLeastGaps);
 }
 
 u64 BlockSample::omitted_block(u64 index) const { return index + kept_before(((index + 1) * gaps_ - 1) / omitted_); }

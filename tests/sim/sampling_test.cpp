@@ -103,6 +103,16 @@ TEST_CASE("Sampling skips through a few long blocks") {
     check_estimate("kernel: rounds, grid: [12], args: [out, {i32: 10000}]", setup.with({"chip.cores=4"}));
 }
 
+TEST_CASE("Sampling counts the work of blocks that it runs ahead to put them out of step") {
+  const std::string launch = launch_of("kernel: triangle, grid: [256], args: [out, {i32: 2000}, {i32: 256}]");
+  const Setup setup = Setup{}.with({"chip.cores=2"});
+  const LaunchResult full = run(cuda(kKernels), launch, setup)->results.back();
+  const LaunchResult part = sampled(launch, setup)->results.back();
+  CHECK(part.sampled.value_or(Sampling{}).fraction < 0.7);
+  CHECK(part.counters.warp_instructions == Approx(full.counters.warp_instructions).epsilon(1e-4));
+  CHECK(part.cycles == Approx(full.cycles).epsilon(0.02));
+}
+
 TEST_CASE("Sampling waits for the L2 to hold a working set that fits") {
   check_estimate("kernel: cycle, grid: [100000], args: [out, {u32: 3e6}]",
                  Setup{}.with({"chip.cores=4", "l2.chiplets=1"}));
