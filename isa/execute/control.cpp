@@ -104,8 +104,8 @@ void arrive(Warp& warp, const Instruction& instruction, Warp::Status status) {
   barrier.expected = divide_up(first_lane(instruction.sources[1]), warp.lanes());
   if (!instruction.results.empty()) {
     const Mask votes = read_mask(warp, instruction.sources[2]);
-    barrier.yes_votes += std::popcount(warp.active & votes);
-    barrier.no_votes += std::popcount(warp.active & ~votes);
+    barrier.yes_votes += count_bits(warp.active & votes);
+    barrier.no_votes += count_bits(warp.active & ~votes);
   }
   warp.status = status;
   warp.barrier = number;

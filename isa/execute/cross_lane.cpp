@@ -237,7 +237,7 @@ void count_lower_lanes(Warp& warp, const Instruction& instruction) {
   const Lanes masks(warp, instruction.sources[0]);
   const Lanes addends(warp, instruction.sources[1]);
   write_each_lane(warp, instruction.results[0], [&](u32 lane) {
-    return std::popcount(Mask{masks[lane]} << kFirstLane & low_bits(lane)) + addends[lane];
+    return count_bits(Mask{masks[lane]} << kFirstLane & low_bits(lane)) + addends[lane];
   });
 }
 template void count_lower_lanes<0>(Warp&, const Instruction&);

@@ -122,7 +122,7 @@ bool StoreLog::commit(std::span<StoreLog* const> logs) {
   std::ranges::stable_sort(late, {}, [](const auto& entry) { return entry.second->cycle; });
   for (const auto& [log, access] : late) {
     changed |=
-        access->finish(*access, std::span(log->late_lanes_).subspan(access->first_lane, std::popcount(access->lanes)));
+        access->finish(*access, std::span(log->late_lanes_).subspan(access->first_lane, count_bits(access->lanes)));
   }
   for (StoreLog* log : logs) {
     log->late_.clear();

@@ -62,9 +62,12 @@ struct ReadyWarps {
 
   WarpId oldest() const {
     WarpId found = std::countr_zero(mask);
+    u64 earliest = arrival[found];
     for (u64 rest = mask & (mask - 1); rest != 0; rest &= rest - 1) {
       const WarpId warp = std::countr_zero(rest);
-      found = arrival[warp] < arrival[found] ? warp : found;
+      const u64 arrived = arrival[warp];
+      found = arrived < earliest ? warp : found;
+      earliest = arrived < earliest ? arrived : earliest;
     }
     return found;
   }
