@@ -7,6 +7,7 @@
 #include "isa/execute/cluster.hpp"
 #include "isa/execute/operands.hpp"
 #include "isa/semantics/bits.hpp"
+#include "isa/support/error.hpp"
 #include "isa/support/host_vectors.hpp"
 #include "isa/support/text.hpp"
 
@@ -53,11 +54,13 @@ void wrap_constants(const DeviceMemory& memory, Access& access) {
   }
 }
 
-[[noreturn]] void access_fault(const Warp& warp, const Instruction& instruction, u32 lane, const std::string& where) {
+[[noreturn]] void access_fault(const Warp& warp, const Instruction& instruction, u32 lane, const std::string& where,
+                               FaultCause cause = FaultCause::BadAddress) {
   constexpr std::array kVerbs = {"read", "wrote", "updated"};
   const Access& access = warp.port->access;
   fault(warp, instruction, lane,
-        fmt::format("{} {} {}", kVerbs.at(static_cast<size_t>(access.kind)), count_of(access.bytes, "byte"), where));
+        fmt::format("{} {} {}", kVerbs.at(static_cast<size_t>(access.kind)), count_of(access.bytes, "byte"), where),
+        cause);
 }
 
 std::string out_of_bounds(i64 offset, const std::string& name, u64 bytes) {
@@ -182,7 +185,8 @@ Mask locate(const Warp& warp, const Instruction& instruction, Access::Kind kind)
   if (mode.must_align && access.alignment < access.bytes) {
     for (const u32 lane : Bits{lanes}) {
       if (access.addresses[lane] % access.bytes == 0) continue;
-      access_fault(warp, instruction, lane, fmt::format("at the misaligned address {:#x}", access.addresses[lane]));
+      access_fault(warp, instruction, lane, fmt::format("at the misaligned address {:#x}", access.addresses[lane]),
+                   FaultCause::Misaligned);
     }
   }
   return lanes;
@@ -212,14 +216,16 @@ std::byte* shared_bytes_at(const Warp& warp, const Instruction& instruction, u32
   if (offset + bytes <= size) return memory + offset;
   fault(warp, instruction, lane,
         fmt::format("used {} {}", count_of(bytes, "byte"),
-                    out_of_bounds(static_cast<i32>(offset), "the block's shared memory", size)));
+                    out_of_bounds(static_cast<i32>(offset), "the block's shared memory", size)),
+        FaultCause::BadAddress);
 }
 
 const Allocation& allocation_at(const Warp& warp, const Instruction& instruction, u32 lane, Address address,
                                 u64 bytes) {
   const Allocation* const found = warp.port->memory.find(address);
   if (found != nullptr && found->holds(address, bytes) && warp.port->memory.reaches(found->card)) return *found;
-  fault(warp, instruction, lane, fmt::format("used {} {}", count_of(bytes, "byte"), stray(warp.port->memory, address)));
+  fault(warp, instruction, lane, fmt::format("used {} {}", count_of(bytes, "byte"), stray(warp.port->memory, address)),
+        FaultCause::BadAddress);
 }
 
 }  // namespace heddle

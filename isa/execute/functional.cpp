@@ -66,9 +66,10 @@ class Runner {
         longest = std::max(longest, executed);
         resident.executed[warp.index] += executed;
         if (resident.executed[warp.index] <= max_instructions) continue;
-        throw KernelFault(fmt::format("{}: warp {} of block {} ran more than {}, the limit set by --max-cycles",
-                                      launch_.kernel->name, warp.index, describe(block.position),
-                                      count_of(max_instructions, "instruction")));
+        throw KernelFault(
+            fmt::format("{}: warp {} of block {} ran more than {}, the limit set by --max-cycles", launch_.kernel->name,
+                        warp.index, describe(block.position), count_of(max_instructions, "instruction")),
+            FaultCause::CycleLimit);
       }
       budget -= std::min(budget, longest);
     } while (block.released_warps && budget != 0);

@@ -7,6 +7,7 @@
 #include "isa/execute/memory_ops.hpp"
 #include "isa/execute/operands.hpp"
 #include "isa/semantics/bits.hpp"
+#include "isa/support/error.hpp"
 
 namespace heddle {
 namespace {
@@ -54,7 +55,8 @@ class Reader {
       return block.local[(warp_.index * warp_.lanes() + lane_) * local_bytes + address - kLocalWindow];
     const Allocation* allocation = warp_.port->memory.find(address);
     if (allocation == nullptr || !allocation->holds(address, 1))
-      fault(warp_, instruction_, lane_, fmt::format("gave printf the address {:#x}, which is in no buffer", address));
+      fault(warp_, instruction_, lane_, fmt::format("gave printf the address {:#x}, which is in no buffer", address),
+            FaultCause::BadAddress);
     return *allocation->at(address);
   }
 
@@ -125,7 +127,8 @@ void fail_assertion(Warp& warp, const Instruction& instruction) {
   const std::string file = reader.text(reader.source(1));
   fault(warp, instruction, lowest_bit(warp.active),
         fmt::format("failed the assertion `{}` in {}:{}", reader.text(reader.source(0)),
-                    file.substr(file.rfind('/') + 1), static_cast<u32>(reader.source(2))));
+                    file.substr(file.rfind('/') + 1), static_cast<u32>(reader.source(2))),
+        FaultCause::Assertion);
 }
 
 }  // namespace heddle

@@ -54,11 +54,12 @@ void Block::start(const Launch& of_launch, u64 number_in_grid, u32 on_core, Port
   }
 }
 
-void fault(const Warp& warp, const Instruction& instruction, u32 lane, const std::string& what) {
+void fault(const Warp& warp, const Instruction& instruction, u32 lane, const std::string& what, FaultCause cause) {
   const Launch& launch = *warp.block->launch;
   throw KernelFault(fmt::format("{}: thread {} of block {} {}\n  at {}", launch.kernel->name,
                                 describe(coordinates(warp.index * warp.lanes() + lane, launch.block)),
-                                describe(warp.block->position), what, describe(instruction)));
+                                describe(warp.block->position), what, describe(instruction)),
+                    cause);
 }
 
 std::string describe(const Instruction& instruction) {

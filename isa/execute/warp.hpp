@@ -152,8 +152,11 @@ class Block {
   std::vector<std::byte> own_shared_;
 };
 
+enum class FaultCause : u8;
+
 // Throws a KernelFault that names the kernel, the thread, the instruction and its source line.
-[[noreturn]] void fault(const Warp& warp, const Instruction& instruction, u32 lane, const std::string& what);
+[[noreturn]] void fault(const Warp& warp, const Instruction& instruction, u32 lane, const std::string& what,
+                        FaultCause cause = {});
 
 // "`ld.global.f32 %f1, [%rd4]` (saxpy.cu:4)"
 std::string describe(const Instruction& instruction);

@@ -19,10 +19,16 @@ class InputError : public std::runtime_error {
       : std::runtime_error(fmt::format(message, std::forward<Values>(values)...)) {}
 };
 
+// What a GPU's runtime tells apart.
+enum class FaultCause : std::uint8_t { Other, BadAddress, Misaligned, Assertion, CycleLimit };
+
 // The kernel did something that a GPU would stop it for, or will never finish.
 class KernelFault : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit KernelFault(const std::string& message, FaultCause of_cause = FaultCause::Other)
+      : std::runtime_error(message), cause(of_cause) {}
+
+  FaultCause cause;
 };
 
 }  // namespace heddle

@@ -206,10 +206,11 @@ Counters Device::take_counters(const Running& running) {
 void Device::check_length(const Running& running, Cycles time) {
   const Queued& queued = running.queued;
   if (time - std::min(time, running.start) <= queued.options.max_cycles) return;
-  throw KernelFault(fmt::format("{}: still running after {}, the limit set by --max-cycles; {} of {} had finished",
-                                queued.result.kernel, count_of(queued.options.max_cycles, "cycle"),
-                                with_commas(running.dispatcher.finished_blocks()),
-                                count_of(volume(queued.launch.grid), "block")));
+  throw KernelFault(
+      fmt::format("{}: still running after {}, the limit set by --max-cycles; {} of {} had finished",
+                  queued.result.kernel, count_of(queued.options.max_cycles, "cycle"),
+                  with_commas(running.dispatcher.finished_blocks()), count_of(volume(queued.launch.grid), "block")),
+      FaultCause::CycleLimit);
 }
 
 void Device::check_progress() {

@@ -289,8 +289,9 @@ LaunchResult SampledLaunch::estimate() {
     if (blocks_->omitted() != 0) factor = omitted_factor();
   } catch (const KernelFault& fault) {
     if (blocks_->omitted() == 0) throw;
-    throw KernelFault(fault.what() +
-                      std::string("\n  Sampling left blocks out. If the kernel needs them, use --mode timing."));
+    throw KernelFault(
+        fault.what() + std::string("\n  Sampling left blocks out. If the kernel needs them, use --mode timing."),
+        fault.cause);
   }
 
   LaunchResult result = result_.value_or(LaunchResult{});

@@ -214,6 +214,10 @@ def with_its_options():
     fault = execute("mi100", "", steps[0], "fault", status=3)
     assert fault.stdout.split() == ["cudaSuccess", "cudaErrorIllegalAddress", "cudaErrorIllegalAddress"]
     assert "scenes.cu:13" in fault.stderr
+    call(heddle, "cc", HERE / "scenes.cu", "--gpu", "a100")
+    for which, name in enumerate(["LaunchFailure", "Assert", "LaunchTimeout", "MisalignedAddress"]):
+        fault = execute("a100", "--max-cycles 20000", "./scenes", "cause", which, status=3)
+        assert fault.stdout == f"cudaError{name}\n"
     execute("mi100", "--max-cycles 100", *steps, status=3)
     assert execute("mi100", "", steps[0], "greet").stdout == "thread 0\nthread 1\n"
     assert "no report" in execute("mi100", "", steps[0], "greet", 1, status=134).stderr

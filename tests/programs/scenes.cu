@@ -16,6 +16,14 @@ __global__ void set(int* values) {
 __global__ void race(int* values) { values[0] = threadIdx.x + blockIdx.x; }
 __global__ void greet() { printf("thread %d\n", threadIdx.x); }
 
+// Its name has no bearing on the status.
+__global__ void aligned_fault(int* values, int which) {
+  if (which == 0) __trap();
+  assert(which != 1);
+  while (which == 2) atomicAdd(values, 1);
+  *(int*)((char*)values + which) = 0;
+}
+
 int main(int count, char** words) {
   const std::string scene = words[1];
   const int number = count > 2 ? atoi(words[2]) : 0;
@@ -57,6 +65,9 @@ int main(int count, char** words) {
     printf("%s\n", cudaGetErrorName(cudaGetLastError()));
     printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
     printf("%s\n", cudaGetErrorName(cudaMalloc(&device, 4)));
+  } else if (scene == "cause") {
+    aligned_fault<<<1, 1>>>(device, number);
+    printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
   } else if (scene == "greet") {
     greet<<<1, 2>>>();
     if (number != 0) abort();

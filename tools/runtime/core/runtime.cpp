@@ -63,8 +63,9 @@ Runtime::Runtime(ProgramSettings of_settings, const fs::path& exec_folder)
   };
   schedule.faulted = [this](const std::exception& error) {
     progress_.clear();
-    fault = error.what();
-    log.fail(dynamic_cast<const KernelFault*>(&error) != nullptr ? kKernelFault : kBadInput, fault);
+    const auto* const of_kernel = dynamic_cast<const KernelFault*>(&error);
+    fault = of_kernel != nullptr ? of_kernel->cause : FaultCause::Other;
+    log.fail(of_kernel != nullptr ? kKernelFault : kBadInput, error.what());
   };
 }
 

@@ -71,16 +71,15 @@ thread_local Status latest = kOk;
 
 // After a fault, every call gives it.
 Status lasting_fault() {
-  if (!Runtime::exists() || Runtime::get().fault.empty()) return kOk;
-  for (const auto& [words, status] : {std::pair{"failed the assertion", kAssertion},
-                                      {"out of bounds", kIllegalAddress},
-                                      {"in no buffer", kIllegalAddress},
-                                      {"peer access", kIllegalAddress},
-                                      {"aligned", kMisaligned},
-                                      {"--max-cycles", kTimeout}}) {
-    if (Runtime::get().fault.find(words) != std::string::npos) return status;
+  const std::optional<FaultCause> cause = Runtime::exists() ? Runtime::get().fault : std::nullopt;
+  if (!cause) return kOk;
+  switch (*cause) {
+    case FaultCause::BadAddress: return kIllegalAddress;
+    case FaultCause::Misaligned: return kMisaligned;
+    case FaultCause::Assertion: return kAssertion;
+    case FaultCause::CycleLimit: return kTimeout;
+    default: return kLaunchFailure;
   }
-  return kLaunchFailure;
 }
 
 Status attempt(Api api, const std::function<void()>& body) {
