@@ -1,5 +1,5 @@
 # How far each preset has been checked, from docs/accuracy.md. One that is not here is from its datasheet only.
-8800gtx: validated, with a mean error of 15% over 8 points
+8800gtx: validated, with a mean error of 16% over 8 points
 a100: calibrated only
 a100-40gb: validated, with a mean error of 2% over 8 points
 a40: calibrated only
@@ -7,7 +7,7 @@ a6000: validated, with a mean error of 10% over 6 points
 c1060: calibrated only
 gtx280: validated, with a mean error of 34% over 8 points
 gtx480: validated, with a mean error of 28% over 1 point
-h100: validated, with a mean error of 9% over 19 points
+h100: validated, with a mean error of 10% over 69 points
 h200: calibrated only
 hd5870: calibrated only
 hd7970: calibrated only
