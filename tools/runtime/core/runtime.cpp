@@ -64,7 +64,7 @@ Runtime::Runtime(ProgramSettings of_settings, const fs::path& exec_folder)
   schedule.faulted = [this](const std::exception& error) {
     progress_.clear();
     const auto* const of_kernel = dynamic_cast<const KernelFault*>(&error);
-    fault = of_kernel != nullptr ? of_kernel->cause : FaultCause::Other;
+    fault_cause = of_kernel != nullptr ? of_kernel->cause : FaultCause::Other;
     log.fail(of_kernel != nullptr ? kKernelFault : kBadInput, error.what());
   };
 }

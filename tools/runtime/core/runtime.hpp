@@ -62,7 +62,7 @@ class Runtime {
   std::deque<Device> cards;
   Schedule schedule;
   Log log;
-  std::optional<FaultCause> fault;  // Set once a kernel has faulted or been refused.
+  FaultCause fault_cause = FaultCause::Other;  // If the schedule has faulted.
 
  private:
   Runtime(ProgramSettings of_settings, const fs::path& exec_folder);

@@ -71,9 +71,8 @@ thread_local Status latest = kOk;
 
 // After a fault, every call gives it.
 Status lasting_fault() {
-  const std::optional<FaultCause> cause = Runtime::exists() ? Runtime::get().fault : std::nullopt;
-  if (!cause) return kOk;
-  switch (*cause) {
+  if (!Runtime::exists() || !Runtime::get().schedule.has_faulted()) return kOk;
+  switch (Runtime::get().fault_cause) {
     case FaultCause::BadAddress: return kIllegalAddress;
     case FaultCause::Misaligned: return kMisaligned;
     case FaultCause::Assertion: return kAssertion;
