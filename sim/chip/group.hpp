@@ -27,7 +27,7 @@ class Group {
   }
 
   void run_until(Cycles end) {
-    for (const auto& core : cores) core->warm_host();
+    for (const auto& core : cores) core->warm_host(end);
     for (Cycles now = next_time(); now < end; now = next_time()) {
       for (const auto& core : cores) {
         if (core->next_time() <= now) core->run(now);

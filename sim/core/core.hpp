@@ -65,7 +65,7 @@ class Core final : public MemoryListener {
 
   Cycles next_time() const { return next_time_; }
   // Asks the host for the warps' state all at once, as other cores have pushed it out of its cache.
-  void warm_host() const;
+  void warm_host(Cycles end) const;
   void run(Cycles now);
 
   bool has_blocks() const { return free_blocks_.size() != blocks_.size() || starts_.next_time() != kNever; }
@@ -102,10 +102,10 @@ class Core final : public MemoryListener {
     u8 id = 0;
     bool parked = false;  // It is in no stage's care until something it waits for has a known end.
     bool at_barrier = false;
-    const TimedOp* clause = nullptr;  // What opened the one that it is in, whose pipe it holds.
-    Dependences dependences;
-    ResidentBlock* block = nullptr;
     MemoryPipes* pipes = nullptr;
+    ResidentBlock* block = nullptr;
+    Dependences dependences;
+    const TimedOp* clause = nullptr;  // What opened the one that it is in, whose pipe it holds.
   };
 
   struct ResidentBlock {

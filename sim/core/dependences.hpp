@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 
 #include "isa/semantics/bits.hpp"
 #include "sim/core/timed_kernel.hpp"
@@ -33,24 +34,27 @@ class WaitQueue {
  public:
   static constexpr u32 kCapacity = 64;
 
+  void clear() { oldest_ = added_ = 0; }
   u8 add() {
-    ends_.resize(kCapacity);
-    ends_[added_ % kCapacity] = Wait::unknown();
+    if (!ends_) ends_ = std::make_unique<Ends>();
+    finish(added_, Wait::unknown());
     return added_++;
   }
-  void finish(u8 number, Wait end) { ends_[number % kCapacity] = end; }
+  void finish(u8 number, Wait end) { (*ends_)[number % kCapacity] = end; }
 
   // When no more than `remaining` will be unfinished.
   Wait until_at_most(u32 remaining) const {
     Wait latest;
     for (u8 number = oldest_; static_cast<u8>(added_ - number) > remaining; ++number)
-      latest.extend_to(ends_[number % kCapacity]);
+      latest.extend_to((*ends_)[number % kCapacity]);
     return latest;
   }
   void forget_all_but(u32 remaining) { oldest_ = added_ - std::min<u32>(remaining, static_cast<u8>(added_ - oldest_)); }
 
  private:
-  std::vector<Wait> ends_;
+  using Ends = std::array<Wait, kCapacity>;
+
+  std::unique_ptr<Ends> ends_;
   u8 oldest_ = 0;
   u8 added_ = 0;
 };
@@ -61,7 +65,7 @@ class Dependences {
 
   void reset(u32 slots) {
     registers_.assign(slots, {});
-    for (WaitQueue& counter : counters_) counter.forget_all_but(0);
+    for (WaitQueue& counter : counters_) counter.clear();
     groups_ = {};
     tallies_ = {};
     posted_ = {};
@@ -107,7 +111,7 @@ class Dependences {
     Numbers numbers{};
     set_registers(op, Wait::unknown());
     for (const u32 counter : Bits{op.counted_by}) numbers[counter] = counters_[counter].add();
-    ++tallies_[op.write_counter].unfinished;
+    if (op.write_counter != ControlBits::kNone) ++tallies_[op.write_counter].unfinished;
     ++accesses_.unfinished;
     return numbers;
   }
@@ -121,7 +125,7 @@ class Dependences {
   void end_access(const TimedOp& op, Numbers numbers, Wait end, bool was_posted = false) {
     set_results(op, end);
     for (const u32 counter : Bits{op.counted_by}) counters_[counter].finish(numbers[counter], end);
-    --tallies_[op.write_counter].unfinished;
+    if (op.write_counter != ControlBits::kNone) --tallies_[op.write_counter].unfinished;
     Tally& tally = was_posted ? posted_ : accesses_;
     --tally.unfinished;
     tally.include(end);
@@ -154,10 +158,10 @@ class Dependences {
   }
 
   std::vector<Wait> registers_;
-  std::array<Tally, ControlBits::kNone + 1> tallies_;  // Nothing waits for the last.
   Tally accesses_;
   Tally posted_;
   std::array<WaitQueue, kWaitCounters> counters_;
+  std::array<Tally, ControlBits::kNone> tallies_;
   std::array<Groups, kWaitCounters - kCopyCounter> groups_;
 };
 

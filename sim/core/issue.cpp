@@ -5,18 +5,21 @@
 
 namespace heddle {
 
-void Core::warm_host() const {
+void Core::warm_host(Cycles end) const {
+  for (const auto& pipes : pipes_) pipes->load_store.warm_host(end, Cache::Part::Line);
   for (const ResidentBlock& block : blocks_) {
     if (block.unfinished == 0) continue;
     for (const ResidentWarp* resident : block.warps) {
       __builtin_prefetch(resident);
       __builtin_prefetch(&resident->dependences);
+      __builtin_prefetch(reinterpret_cast<const char*>(resident) + 128);
     }
     for (const Warp& warp : block.state.warps) {
       __builtin_prefetch(warp.scalars);
       __builtin_prefetch(&warp.waiting);
     }
   }
+  for (const auto& pipes : pipes_) pipes->load_store.warm_host(end, Cache::Part::Waiter);
   // Of many registers, a window uses too few for this to pay.
   constexpr i64 kMostWords = 2048;
   for (const ResidentBlock& block : blocks_) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <vector>
 
 #include "isa/support/types.hpp"
@@ -37,6 +38,10 @@ class EventQueue {
  public:
   Cycles next_time() const { return next_time_; }
   const Event& front() const { return events_[first_]; }
+  std::span<const Event> before(Cycles end) const {
+    const auto first = events_.begin() + first_;
+    return {first, std::find_if(first, events_.end(), [&](const Event& event) { return event.time >= end; })};
+  }
 
   // Most events are among the latest, so their place is sought from the back.
   void push(const Event& event) {

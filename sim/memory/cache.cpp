@@ -14,6 +14,13 @@ u32 find_mark(const u8* marks, u32 first, u32 ways, u8 mark) {
   return found != nullptr ? found - marks : ways;
 }
 
+// It may lie across two of the host's lines.
+template <class Record>
+void ask_host_for(const Record& record) {
+  __builtin_prefetch(&record);
+  __builtin_prefetch(reinterpret_cast<const std::byte*>(&record + 1) - 1);
+}
+
 }  // namespace
 
 Cache::Cache(const CacheConfig& config, u64 size_bytes, const PolicyMaker& policies, bool keeps_owners)
@@ -47,6 +54,19 @@ Cache::Lookup Cache::find(Address line) {
     return {set, way, number, &marked};
   }
   return {set, ways_, number, nullptr};
+}
+
+void Cache::warm_host(Address line, Part part) {
+  const u64 number = line >> line_shift_;
+  const u32 set = set_of(number);
+  const u32 way = find_mark(marks_of(set), 0, ways_, mark_of(number));
+  if (way == ways_) return;
+  const Line& likely = lines_[sets_[set].first_line + way];
+  if (part == Part::Line) {
+    ask_host_for(likely);
+  } else if (likely.first_waiter != kNobody) {
+    ask_host_for(waiters_[likely.first_waiter]);
+  }
 }
 
 bool Cache::insert(Lookup& lookup, const policy::LineAccess& access, Outcome& outcome) {

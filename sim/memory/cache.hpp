@@ -70,6 +70,12 @@ class Cache {
     }
   }
 
+  // A fill reads its line and then a waiter, and by then the host's cache has lost both. Asking the host for each in
+  // turn, for all of a window's fills, overlaps the misses.
+  enum class Part : u8 { Line, Waiter };
+  static constexpr std::array kParts = {Part::Line, Part::Waiter};
+  void warm_host(Address line, Part part);
+
   // Lines that are being fetched stay.
   void invalidate();
 

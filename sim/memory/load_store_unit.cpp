@@ -152,6 +152,12 @@ void LoadStoreUnit::send(Request request, Cycles now) {
   network_.send(request, now, tlb_.delay(request.line));
 }
 
+void LoadStoreUnit::warm_host(Cycles end, Cache::Part part) {
+  for (const Request& response : network_.arrivals_before(end)) {
+    if (response.client == Client::L1) cache_.warm_host(response.line, part);
+  }
+}
+
 void LoadStoreUnit::receive(const Request& response, Cycles now) {
   --in_flight_;
   if (instructions_ != 0 && next_time_ == kNever) next_time_ = now;

@@ -23,6 +23,7 @@ class LoadStoreUnit {
 
   Cycles next_time() const { return next_time_; }
   void run(Cycles now);
+  void warm_host(Cycles end, Cache::Part part);
   void receive(const Request& response, Cycles now);
 
   Resource data_path;

@@ -42,7 +42,18 @@ void Partition::pass_to_slice(const Request& request, Address address, Cycles ti
   next_time_ = std::min(next_time_, slice.next_time());
 }
 
+void Partition::warm_host(Cycles end) {
+  for (const Arrival& arrival : cluster_inbox_.before(end))
+    cluster_caches_[arrival.request.cluster].cache.warm_host(arrival.address, Cache::Part::Line);
+  for (const Cache::Part part : Cache::kParts) {
+    for (const DramRequest& fill : fills_.before(end)) slices_[fill.slice].cache.warm_host(fill.line, part);
+    for (const Request& fill : cluster_fills_.before(end))
+      cluster_caches_[fill.cluster].cache.warm_host(fill.line, part);
+  }
+}
+
 void Partition::run_until(Cycles end) {
+  warm_host(end);
   while (next_time_ < end) {
     const Cycles now = next_time_;
     run_cycle(now);

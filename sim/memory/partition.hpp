@@ -52,6 +52,7 @@ class Partition {
     Cycles next_time() const { return blocked ? kNever : std::max(inbox.next_time(), port.free_at()); }
   };
 
+  void warm_host(Cycles end);
   void run_cycle(Cycles now);
   void pass_to_slice(const Request& request, Address address, Cycles time);
   void serve_in_cluster_cache(const Arrival& arrival);
