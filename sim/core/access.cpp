@@ -9,8 +9,6 @@ namespace {
 // Local memory has addresses of its own for the caches, far above every allocation.
 constexpr Address kLocalMemoryBase = Address{1} << 56;
 constexpr Address kSharedMemoryBase = kLocalMemoryBase / 2;
-// What a scheduler counts for in a request's number for its warp.
-constexpr u32 kPlaces = 64;
 
 }  // namespace
 
@@ -203,7 +201,10 @@ void Core::request_done(u32 ticket, Cycles time) {
   } else {
     resident->dependences.end_access(*op, numbers, end, posted_by != 0);
   }
-  if (op == nullptr || resident->parked) schedule(*resident);
+  u64& parked = stages_[resident->stage].parked;
+  if (op != nullptr && (parked & bit(resident->id)) == 0) return;
+  parked &= ~bit(resident->id);
+  schedule(*resident);
 }
 
 void Core::l1_missed(u32 warp, Address line, Cycles now) {

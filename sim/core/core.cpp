@@ -23,6 +23,7 @@ Core::Core(const GpuConfig& config, u32 number, GroupCommons& commons, ReadOnlyC
       stages_.emplace_back(PolicyMaker{config, counters_}, pipes_.back()->gates);
     }
   }
+  due_.resize(stages_.size());
 }
 
 void Core::begin_launch(u64 shared_bytes_in_use, u32 warp_size) {

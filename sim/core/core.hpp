@@ -64,8 +64,8 @@ class Core final : public MemoryListener {
   void resume_after_commit(Cycles now);
 
   Cycles next_time() const { return next_time_; }
-  // Asks the host for the warps' state all at once, as other cores have pushed it out of its cache.
-  void warm_host(Cycles end) const;
+  // In warming.cpp.
+  void warm_host(Cycles end);
   void run(Cycles now);
 
   bool has_blocks() const { return free_blocks_.size() != blocks_.size() || starts_.next_time() != kNever; }
@@ -82,6 +82,9 @@ class Core final : public MemoryListener {
   bool list_blocks(std::vector<Block*>& into);
 
  private:
+  // What a scheduler counts for in a request's number for its warp.
+  static constexpr u32 kPlaces = 64;
+
   struct ResidentBlock;
   struct MemoryPipes;
 
@@ -100,7 +103,6 @@ class Core final : public MemoryListener {
     u32 serial = 1;  // Changes when the warp ends.
     u8 stage = 0;
     u8 id = 0;
-    bool parked = false;  // It is in no stage's care until something it waits for has a known end.
     bool at_barrier = false;
     MemoryPipes* pipes = nullptr;
     ResidentBlock* block = nullptr;
@@ -189,6 +191,7 @@ class Core final : public MemoryListener {
   Counters& counters_;
   std::vector<IssueStage> stages_;
   std::vector<ResidentWarp> warps_;
+  std::vector<u64> due_;  // By stage, the warps that are likely to run in this window.
   EventQueue<BlockStart> starts_;
 
   std::vector<std::unique_ptr<MemoryPipes>> pipes_;

@@ -6,6 +6,7 @@
 
 #include "isa/semantics/bits.hpp"
 #include "sim/core/timed_kernel.hpp"
+#include "sim/engine/host_cache.hpp"
 #include "sim/stats/counters.hpp"
 
 namespace heddle {
@@ -130,6 +131,8 @@ class Dependences {
     --tally.unfinished;
     tally.include(end);
   }
+
+  [[gnu::always_inline]] void warm_host() const { ask_host_for(registers_.data(), 4); }
 
   Wait may_exit() const { return accesses_.until_zero(); }
 

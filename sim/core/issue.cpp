@@ -1,36 +1,8 @@
 // A core's cycle: picking warps, issuing their operations, and finding when each can go again.
 #include "isa/execute/control.hpp"
-#include "isa/support/host_vectors.hpp"
 #include "sim/core/core.hpp"
 
 namespace heddle {
-
-void Core::warm_host(Cycles end) const {
-  for (const auto& pipes : pipes_) pipes->load_store.warm_host(end, Cache::Part::Line);
-  for (const ResidentBlock& block : blocks_) {
-    if (block.unfinished == 0) continue;
-    for (const ResidentWarp* resident : block.warps) {
-      __builtin_prefetch(resident);
-      __builtin_prefetch(&resident->dependences);
-      __builtin_prefetch(reinterpret_cast<const char*>(resident) + 128);
-    }
-    for (const Warp& warp : block.state.warps) {
-      __builtin_prefetch(warp.scalars);
-      __builtin_prefetch(&warp.waiting);
-    }
-  }
-  for (const auto& pipes : pipes_) pipes->load_store.warm_host(end, Cache::Part::Waiter);
-  // Of many registers, a window uses too few for this to pay.
-  constexpr i64 kMostWords = 2048;
-  for (const ResidentBlock& block : blocks_) {
-    if (block.unfinished == 0) continue;
-    for (const ResidentWarp* resident : block.warps) {
-      const Warp& warp = *resident->warp;
-      if (resident->parked || warp.scalars - warp.vectors > kMostWords) continue;
-      for (const u32* line = warp.vectors; line < warp.scalars; line += kHostLineWords) __builtin_prefetch(line, 0, 2);
-    }
-  }
-}
 
 [[gnu::flatten]] void Core::run(Cycles now) {
   port_.now = now;
@@ -185,13 +157,15 @@ void Core::schedule(ResidentWarp& resident) {
   const bool exited = resident.op == resident.instruction_end;
   resident.wait = exited ? resident.dependences.may_exit() : resident.dependences.wait_for(*resident.op);
   resident.wait.extend_to(resident.floor);
-  resident.parked = !resident.wait.is_known();
-  if (resident.parked) return;
+  IssueStage& stage = stages_[resident.stage];
+  if (!resident.wait.is_known()) {
+    stage.parked |= bit(resident.id);
+    return;
+  }
   if (exited) {
     finish_warp(resident, resident.wait.until());
     return;
   }
-  IssueStage& stage = stages_[resident.stage];
   stage.wake_at(resident.id, resident.wait.until(), resident.op->pipe);
   next_time_ = std::min(next_time_, stage.next_time);
 }

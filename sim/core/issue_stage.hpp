@@ -49,6 +49,14 @@ class IssueStage {
     return warps;
   }
 
+  // The warps that may issue before then, unless memory answers one that is parked.
+  u64 awake_before(Cycles end) const {
+    u64 warps = resident_ & ~parked;
+    for (u32 place = 1; place <= soonest_ && sleepers_[place].time >= end; ++place)
+      warps &= ~bit(sleepers_[place].warp);
+    return warps;
+  }
+
   // False if the scheduler gives up the turn.
   bool pick(u64 candidates, Cycles now, WarpId& warp) {
     constexpr u32 kMostIdleTurns = 1'000'000;
@@ -75,6 +83,7 @@ class IssueStage {
 
   Cycles next_time = kNever;
   Cycles next_turn = 0;
+  u64 parked = 0;  // The warps that wait for something whose end is not known yet.
   const PipeTimes& gates;
   PipeTimes pipe_free{};
 
