@@ -39,9 +39,9 @@ void run_rounded(Warp& warp, const Instruction& instruction);
 void switch_path(Warp& warp);
 }  // namespace detail
 
-// Executes the next instruction of a running warp.
-inline void step(Warp& warp) {
-  const Instruction& instruction = warp.code[warp.pc++];
+// Executes the next instruction of a running warp, for a caller that has it at hand.
+inline void step(Warp& warp, const Instruction& instruction) {
+  ++warp.pc;
   warp.rank = instruction.next_rank;
   warp.active = warp.exec() & warp.all_lanes();
   if (instruction.guard.kind != Operand::Kind::None) warp.active &= read_mask(warp, instruction.guard);
@@ -52,5 +52,7 @@ inline void step(Warp& warp) {
   }
   if (!warp.waiting.empty() && warp.rank >= warp.waiting.back().rank) detail::switch_path(warp);
 }
+
+inline void step(Warp& warp) { step(warp, warp.code[warp.pc]); }
 
 }  // namespace heddle

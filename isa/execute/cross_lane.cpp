@@ -1,5 +1,6 @@
 #include "isa/execute/cross_lane.hpp"
 
+#include <numeric>
 #include <utility>
 
 #include "isa/execute/operands.hpp"
@@ -52,15 +53,16 @@ u32 lane_special(Special which, u32 lane) {
   }
 }
 
-void read_thread_index(const Warp& warp, const Operand& result, u32 axis) {
+// Gives each lane the sum of its thread's coordinates, each times its weight.
+void read_thread_index(const Warp& warp, const Operand& result, const Dim3& weights) {
   const Dim3 size = warp.block->launch->block;
   Dim3 thread = coordinates(u64{warp.index} * warp.lanes(), size);
   // Lanes come a run along x at a time.
   Rows rows;
   for (u32 lane = 0; lane < warp.lanes();) {
     const u32 run = std::min(size[0] - thread[0], warp.lanes() - lane);
-    const u32 first = thread[axis];
-    const u32 rise = axis == 0 ? 1 : 0;
+    const u32 first = std::inner_product(thread.begin(), thread.end(), weights.begin(), 0U);
+    const u32 rise = weights[0];
     u32* const into = &rows.low[lane];
     for (size_t offset = 0; offset < run; ++offset) into[offset] = first + rise * static_cast<u32>(offset);
     lane += run;
@@ -71,7 +73,7 @@ void read_thread_index(const Warp& warp, const Operand& result, u32 axis) {
 
 u32 permuted_lane(const Instruction& instruction, u32 lane, u32 address) {
   const u32 reach = instruction.sources[2].value;
-  return (lane & -reach) | (address + instruction.memory.offset) / 4 % reach;
+  return (lane & -reach) | ((address + instruction.memory.offset) / 4 & (reach - 1));
 }
 
 template <class SourceOf>
@@ -79,6 +81,14 @@ void pull(const Warp& warp, const Operand& result, const Lanes& values, const So
   write_each_lane(warp, result, [&](u32 lane) {
     const u32 source = source_of(lane) & (warp.lanes() - 1);
     return (warp.active & bit(source)) != 0 ? values[source] : 0;
+  });
+}
+
+HEDDLE_VECTORISED void add_lower_lanes(const Warp& warp, const Instruction& instruction, u32 first_lane) {
+  const Lanes masks(warp, instruction.sources[0]);
+  const Lanes addends(warp, instruction.sources[1]);
+  write_each_lane(warp, instruction.results[0], [&](u32 lane) {
+    return std::popcount(Mask{masks[lane]} << first_lane & (bit(lane) - 1)) + addends[lane];
   });
 }
 
@@ -90,12 +100,9 @@ void read_special(Warp& warp, const Instruction& instruction) {
   if (which < Special::ThreadX) {
     write_all(warp, result, uniform_special(warp, which) + instruction.sources[1].value);
   } else if (which <= Special::ThreadZ) {
-    read_thread_index(warp, result, static_cast<u32>(which) - static_cast<u32>(Special::ThreadX));
+    read_thread_index(warp, result, {which == Special::ThreadX, which == Special::ThreadY, which == Special::ThreadZ});
   } else if (which == Special::PackedThread) {
-    write_each_lane(warp, result, [&](u32 lane) {
-      const Dim3 thread = coordinates(warp.index * warp.lanes() + lane, warp.block->launch->block);
-      return thread[0] | thread[1] << 10 | thread[2] << 20;
-    });
+    read_thread_index(warp, result, {1, 1 << 10, 1 << 20});
   } else {
     write_each_lane(warp, result, [&](u32 lane) { return lane_special(which, lane); });
   }
@@ -234,11 +241,7 @@ void read_first_lane(Warp& warp, const Instruction& instruction) {
 
 template <u32 kFirstLane>
 void count_lower_lanes(Warp& warp, const Instruction& instruction) {
-  const Lanes masks(warp, instruction.sources[0]);
-  const Lanes addends(warp, instruction.sources[1]);
-  write_each_lane(warp, instruction.results[0], [&](u32 lane) {
-    return count_bits(Mask{masks[lane]} << kFirstLane & low_bits(lane)) + addends[lane];
-  });
+  add_lower_lanes(warp, instruction, kFirstLane);
 }
 template void count_lower_lanes<0>(Warp&, const Instruction&);
 template void count_lower_lanes<32>(Warp&, const Instruction&);

@@ -84,7 +84,7 @@ class Runner {
       own.thread_instructions += u64{instruction.lane_op_count} * count_bits(warp.exec());
       ++port.now;
       if (observer_ == nullptr) [[likely]] {
-        step(warp);
+        step(warp, instruction);
       } else {
         observe(warp);
       }

@@ -125,7 +125,7 @@ struct Lifted<kFunction, Result (*)(Sources...)> {
       run_lanes(warp, instruction, Indices{});
   }
 
-  static void once(Warp& warp, const Instruction& instruction) {
+  [[gnu::flatten]] static void once(Warp& warp, const Instruction& instruction) {
     const Result result = run_once(warp, instruction, Indices{});
     if constexpr (HasFlag<Result>) {
       write_uniform(warp, instruction.results[0], to_bits(result.value));

@@ -67,7 +67,24 @@ HEDDLE_VECTORISED bool widen_halves(const Warp& warp, const u32* __restrict pair
   return not_finite == 0;
 }
 
-void gather(const Warp& warp, const MatrixOperand& matrix, const Operand* registers, Elements& into) {
+// Calls `visit(first element, lane, item, count)` for all the places. AMD puts a row in neighbouring lanes, so eight
+// can often go together.
+template <class Visit>
+void for_each_run(std::span<const MatrixOperand::Place> places, const Visit& visit) {
+  constexpr size_t kRun = 8;
+  using Run [[gnu::vector_size(2 * kRun)]] = u16;
+  size_t at = 0;
+  for (; at + kRun <= places.size(); at += kRun) {
+    Run run;
+    std::memcpy(&run, &places[at], sizeof run);
+    if (std::bit_cast<__uint128_t>(run - run[0] - Run{0, 1, 2, 3, 4, 5, 6, 7}) != 0) break;
+    visit(at, places[at].lane, places[at].item, std::integral_constant<size_t, kRun>{});
+  }
+#pragma GCC unroll 4
+  for (const auto [lane, item] : places.subspan(at)) visit(at++, lane, item, std::integral_constant<size_t, 1>{});
+}
+
+HEDDLE_VECTORISED void gather(const Warp& warp, const MatrixOperand& matrix, const Operand* registers, Elements& into) {
   const u32 bits = bits_of(matrix.type);
   const u32 per_register_log2 = lowest_bit(divide_up(32U, bits));
   std::array<Rows, kMostRegisters> scratch;
@@ -78,15 +95,17 @@ void gather(const Warp& warp, const MatrixOperand& matrix, const Operand* regist
     rows[at] = read_lanes(warp, registers[at], bits == 64, scratch[at]);
     has_halves = has_halves && widen_halves(warp, rows[at].low, halves[2 * at].data(), halves[2 * at + 1].data());
   }
-  f64* next = into.data();
   // The two commonest types get loops of their own.
   if (has_halves) {
-#pragma GCC unroll 4
-    for (const auto [lane, item] : matrix.places) *next++ = halves[item][lane];
+    for_each_run(matrix.places, [&](size_t first, size_t lane, size_t item, auto count) {
+      for (size_t at = 0; at < count; ++at) into[first + at] = halves[item][lane + at];
+    });
   } else if (matrix.type == MatrixType::F32) {
-#pragma GCC unroll 4
-    for (const auto [lane, item] : matrix.places) *next++ = std::bit_cast<f32>(rows[item].low[lane]);
+    for_each_run(matrix.places, [&](size_t first, size_t lane, size_t item, auto count) {
+      for (size_t at = 0; at < count; ++at) into[first + at] = std::bit_cast<f32>(rows[item].low[lane + at]);
+    });
   } else {
+    f64* next = into.data();
     for (const auto [lane, item] : matrix.places) {
       const RowPointers& row = rows[item >> per_register_log2];
       *next++ = value_of(matrix.type,
@@ -95,15 +114,17 @@ void gather(const Warp& warp, const MatrixOperand& matrix, const Operand* regist
   }
 }
 
-void scatter(Warp& warp, const MatrixOperation& operation, const Elements& sums, const Operand* registers) {
+HEDDLE_VECTORISED void scatter(Warp& warp, const MatrixOperation& operation, const Elements& sums,
+                               const Operand* registers) {
   const u32 bits = bits_of(operation.d.type);
   std::array<Rows, kMostRegisters> results;
-  const f64* next = sums.data();
   if (operation.d.type == MatrixType::F32 && operation.d.places.size() == operation.d.registers * warp.lanes()) {
-#pragma GCC unroll 4
-    for (const auto [lane, item] : operation.d.places)
-      results[item].low[lane] = std::bit_cast<u32>(static_cast<f32>(*next++));
+    for_each_run(operation.d.places, [&](size_t first, size_t lane, size_t item, auto count) {
+      for (size_t at = 0; at < count; ++at)
+        results[item].low[lane + at] = std::bit_cast<u32>(static_cast<f32>(sums[first + at]));
+    });
   } else {
+    const f64* next = sums.data();
     std::fill_n(results.begin(), operation.d.registers, Rows{});
     for (const auto [lane, item] : operation.d.places) {
       Rows& rows = results[bits == 16 ? item / 2 : item];
@@ -169,29 +190,33 @@ class SharedMatrix {
 
 HEDDLE_VECTORISED void accumulate(const MatrixOperation& shape, const f64* __restrict a, const f64* __restrict b,
                                   f64* __restrict sums) {
-  // So many sums stay in the host's registers for the whole of K.
-  const auto in_runs = [&]<size_t kRun>() {
+  // A tile of sums stays in the host's registers for the whole of K, with enough of them to keep its pipes full.
+  const auto in_tiles = [&]<size_t kRows, size_t kColumns>() {
     const size_t columns = shape.n;
-    for (size_t row = 0; row < size_t{shape.blocks} * shape.m; ++row) {
-      const f64* const b_block = b + row / shape.m * shape.k * columns;
-      for (size_t first = 0; first < columns; first += kRun) {
-        std::array<f64, kRun> run;
-        std::copy_n(sums + row * columns + first, kRun, run.begin());
-        for (size_t step = 0; step < shape.k; ++step) {
+    const size_t depth = shape.k;
+    for (size_t top = 0; top < size_t{shape.blocks} * shape.m; top += kRows) {
+      const f64* const b_block = b + top / shape.m * depth * columns;
+      for (size_t left = 0; left < columns; left += kColumns) {
+        std::array<std::array<f64, kColumns>, kRows> tile;
+        for (size_t row = 0; row < kRows; ++row)
+          std::copy_n(sums + (top + row) * columns + left, kColumns, tile[row].begin());
+        for (size_t step = 0; step < depth; ++step) {
 #pragma GCC unroll 4
-          for (size_t at = 0; at < kRun; ++at)
-            run[at] = std::fma(a[row * shape.k + step], b_block[step * columns + first + at], run[at]);
+          for (size_t row = 0; row < kRows; ++row) {
+#pragma GCC unroll 2
+            for (size_t at = 0; at < kColumns; ++at)
+              tile[row][at] =
+                  std::fma(a[(top + row) * depth + step], b_block[step * columns + left + at], tile[row][at]);
+          }
         }
-        std::ranges::copy(run, sums + row * columns + first);
+        for (size_t row = 0; row < kRows; ++row) std::ranges::copy(tile[row], sums + (top + row) * columns + left);
       }
     }
   };
-  if (shape.n % 16 == 0) {
-    in_runs.operator()<16>();
-  } else if (shape.n % 8 == 0) {
-    in_runs.operator()<8>();
+  if (shape.m % 4 == 0 && shape.n % 8 == 0) {
+    in_tiles.operator()<4, 8>();
   } else {
-    in_runs.operator()<1>();
+    in_tiles.operator()<1, 1>();
   }
 }
 

@@ -78,7 +78,7 @@ struct SpinRecord {
 class Block;
 struct Cluster;
 
-struct Warp {
+struct alignas(64) Warp {
   enum class Status : u8 { Running, AtBarrier, AwaitingCommit, Exited };
 
   const Instruction* code = nullptr;

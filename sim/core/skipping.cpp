@@ -52,7 +52,7 @@ void Core::skip(ResidentWarp& resident) {
         instruction.handler != no_effect)
       break;
     work += instruction.op_count;
-    step(warp);
+    step(warp, instruction);
   }
   port_.bulk = bulk;
 }
