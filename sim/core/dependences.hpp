@@ -132,7 +132,7 @@ class Dependences {
     tally.include(end);
   }
 
-  [[gnu::always_inline]] void warm_host() const { ask_host_for(registers_.data(), 4); }
+  [[gnu::always_inline]] void warm_host() const { ask_host_for(registers_.data(), 256); }
 
   Wait may_exit() const { return accesses_.until_zero(); }
 

@@ -4,7 +4,7 @@
 
 namespace heddle {
 
-// Each round reads only what the one before has asked for.
+// Each round reads only what the one before has asked for. Records have their busiest fields first.
 [[gnu::flatten]] void Core::warm_host(Cycles end) {
   for (u32 stage = 0; stage < stages_.size(); ++stage) due_[stage] = stages_[stage].awake_before(end);
   for (const auto& pipes : pipes_) {
@@ -19,10 +19,10 @@ namespace heddle {
       for (const u32 id : Bits{due_[stage]}) visit(warp_at(stage, id));
     }
   };
-  for_each_due([](const ResidentWarp& resident) { ask_host_for(&resident, 3); });
+  for_each_due([](const ResidentWarp& resident) { ask_host_for(&resident, 192); });
 
   for_each_due([](const ResidentWarp& resident) {
-    ask_host_for(resident.warp, 2);
+    ask_host_for(resident.warp, 128);
     resident.dependences.warm_host();
   });
   for (const auto& pipes : pipes_) pipes->load_store.warm_host(end, Cache::Part::Waiter);

@@ -6,8 +6,12 @@
 namespace heddle {
 
 // The compiler takes a function that only does this to have no effect, and drops the call, unless it is inlined first.
-[[gnu::always_inline]] inline void ask_host_for(const void* first, size_t lines) {
-  for (size_t line = 0; line < lines; ++line) __builtin_prefetch(static_cast<const u32*>(first) + line * kHostLineWords);
+[[gnu::always_inline]] inline void ask_host_for(const void* first, size_t bytes) {
+  constexpr size_t kLineBytes = kHostLineWords * sizeof(u32);
+  const auto* const start = static_cast<const std::byte*>(first);
+  for (size_t offset = 0; offset < bytes; offset += kLineBytes) __builtin_prefetch(start + offset);
+  // A short record may lie across two of the host's lines.
+  if (bytes % kLineBytes != 0) __builtin_prefetch(start + bytes - 1);
 }
 
 }  // namespace heddle

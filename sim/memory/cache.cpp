@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "sim/engine/host_cache.hpp"
+
 namespace heddle {
 namespace {
 
@@ -12,13 +14,6 @@ u8 mark_of(u64 line_number) { return std::max<u8>(scramble(line_number), 1); }
 u32 find_mark(const u8* marks, u32 first, u32 ways, u8 mark) {
   const auto* const found = static_cast<const u8*>(std::memchr(marks + first, mark, ways - first));
   return found != nullptr ? found - marks : ways;
-}
-
-// It may lie across two of the host's lines.
-template <class Record>
-void ask_host_for(const Record& record) {
-  __builtin_prefetch(&record);
-  __builtin_prefetch(reinterpret_cast<const std::byte*>(&record + 1) - 1);
 }
 
 }  // namespace
@@ -63,9 +58,9 @@ void Cache::warm_host(Address line, Part part) {
   if (way == ways_) return;
   const Line& likely = lines_[sets_[set].first_line + way];
   if (part == Part::Line) {
-    ask_host_for(likely);
+    ask_host_for(&likely, sizeof(Line));
   } else if (likely.first_waiter != kNobody) {
-    ask_host_for(waiters_[likely.first_waiter]);
+    ask_host_for(&waiters_[likely.first_waiter], sizeof(Waiter));
   }
 }
 
