@@ -54,13 +54,17 @@ void gather(const Warp& warp, const Places& places, const std::byte* __restrict 
     for_each_lane(warp, [&](size_t lane) { std::memcpy(into + lane, from + places.of_lanes[lane], sizeof(u32)); });
   } else if (places.groups == Places::Groups::Runs) {
     for_each_group<kGroup>(warp.lanes(), [&](size_t first) {
-      std::memcpy(into + first, from + places.of_lanes[first], kGroup * sizeof(u32));
+      EightWords group;
+      std::memcpy(&group, from + places.of_lanes[first], sizeof group);
+      std::memcpy(into + first, &group, sizeof group);
     });
   } else {
     for_each_group<kGroup>(warp.lanes(), [&](size_t first) {
       u32 word = 0;
       std::memcpy(&word, from + places.of_lanes[first], sizeof word);
-      std::fill_n(into + first, kGroup, word);
+      // Unrolled, this would be eight stores and not one.
+#pragma GCC unroll 1
+      for (size_t lane = 0; lane < kGroup; ++lane) into[first + lane] = word;
     });
   }
 }
