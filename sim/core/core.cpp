@@ -89,14 +89,18 @@ void Core::start_block(const BlockStart& start) {
   }
 }
 
+// Warps that are skipping go on through several barriers, while the host's cache has their registers.
 void Core::release_barrier(ResidentBlock& block, Cycles now) {
-  block.state.released_warps = false;
+  constexpr u32 kMostSkipped = 32;
   const Wait released(std::max(now, barriers_counted_) + config_.core.barrier_latency, Stall::Barrier);
-  for (ResidentWarp* resident : block.warps) {
-    if (!resident->at_barrier || resident->warp->status != Warp::Status::Running) continue;
-    resident->at_barrier = false;
-    resident->floor.extend_to(released);
-    move_on(*resident, now);
+  for (u32 skipped = 0; std::exchange(block.state.released_warps, false); ++skipped) {
+    for (ResidentWarp* resident : block.warps) {
+      if (!resident->at_barrier || resident->warp->status != Warp::Status::Running) continue;
+      if (resident->work < resident->skip_goal && skipped < kMostSkipped && skip_into_barrier(*resident)) continue;
+      resident->at_barrier = false;
+      resident->floor.extend_to(released);
+      move_on(*resident, now);
+    }
   }
 }
 

@@ -165,6 +165,7 @@ class Core final : public MemoryListener {
 
   // In skipping.cpp.
   void skip(ResidentWarp& resident);
+  bool skip_into_barrier(ResidentWarp& resident);
 
   // In access.cpp: what memory instructions do.
   bool fetch(ResidentWarp& resident, Cycles now);

@@ -57,4 +57,16 @@ void Core::skip(ResidentWarp& resident) {
   port_.bulk = bulk;
 }
 
+// False if something else comes first.
+bool Core::skip_into_barrier(ResidentWarp& resident) {
+  skip(resident);
+  Warp& warp = *resident.warp;
+  if (resident.work >= resident.skip_goal || warp.status != Warp::Status::Running) return false;
+  const Instruction& instruction = warp.code[warp.pc];
+  if (instruction.handler != barrier_sync) return false;
+  resident.work += instruction.op_count;
+  step(warp, instruction);
+  return warp.status == Warp::Status::AtBarrier || warp.block->released_warps;
+}
+
 }  // namespace heddle

@@ -141,7 +141,9 @@ void SampledLaunch::skip_ahead() {
     last_skip_ = 0;
     return;
   }
-  const f64 steps = std::clamp(std::floor(longest_skip / kMeasuringCycles), 1.0, kMostSteps);
+  // Each step costs a round trip to memory, in full timing, so one does while the chip cannot empty.
+  const f64 steps =
+      blocks_->remaining() >= wave_ ? 1 : std::clamp(std::floor(longest_skip / kMeasuringCycles), 1.0, kMostSteps);
   const Paces earlier = std::exchange(paces_, take_work());
   Paces step = paces_.lasting_part(earlier);
   for (f64& operations : step.work) operations *= longest_skip / steps / measured.cycles;

@@ -41,6 +41,11 @@ Run sampled(const std::string& launch, Setup setup) {
   return run(cuda(kKernels), launch, setup);
 }
 
+u32 churn(u32 x, u32 trips) {
+  for (u32 i = 0; i < trips; ++i) x = x * x + i;
+  return x;
+}
+
 std::string launch_of(const std::string& step) {
   return "buffers: {out: {type: u32, count: 8e6}}\nlaunches: [{block: [256], " + step + "}]";
 }
@@ -131,10 +136,25 @@ launches:
   - {kernel: count, grid: [20000], block: [256], args: [out]}
   - {kernel: copy, grid: [1], block: [256], args: [seen, out, {i32: 20000}]})",
                               Setup{}.with({"chip.cores=4", "l2.size=1280KiB"}));
-  u32 expected = 0;
-  for (u32 i = 0; i < 40; ++i) expected = expected * expected + i;
   CHECK(session->results.front().sampled.value_or(Sampling{}).fraction < 0.5);
-  CHECK(read<u32>(session, "seen") == std::vector<u32>(20000, expected | 1));
+  CHECK(read<u32>(session, "seen") == std::vector<u32>(20000, churn(0, 40) | 1));
+}
+
+TEST_CASE("Warps that are skipped through barriers still wait for each other") {
+  // Threads 0 and 255 add up each other's words.
+  std::pair<u32, u32> ends{0, 255};
+  for (int trip = 0; trip < 10000; ++trip)
+    ends = {ends.first + churn(ends.second, 8), ends.second + churn(ends.first, 8)};
+  for (const Setup& setup : both_gpus()) {
+    INFO(setup);
+    const Run session = sampled(R"(buffers: {out: {type: u32, count: 12 * 256}, seen: {type: u32, count: 12}}
+launches:
+  - {kernel: rounds, grid: [12], block: [256], args: [out, {i32: 10000}]}
+  - {kernel: copy, grid: [1], block: [256], args: [seen, out, {i32: 12}]})",
+                                setup.with({"chip.cores=4"}));
+    CHECK(session->results.front().sampled.value_or(Sampling{}).fraction < 0.5);
+    CHECK(read<u32>(session, "seen") == std::vector<u32>(12, ends.first));
+  }
 }
 
 }  // namespace heddle::test
