@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "isa/support/types.hpp"
@@ -32,39 +33,51 @@ class Resource {
   Ticks free_ = 0;
 };
 
-// Events have a `time`. Those with the same time leave in the order in which they came.
+// Events have a `time`. Those with the same time leave in the order in which they came. They are put in order only
+// when read, as one thread delivers them between windows and many read them.
 template <class Event>
 class EventQueue {
  public:
   Cycles next_time() const { return next_time_; }
-  const Event& front() const { return events_[first_]; }
-  std::span<const Event> before(Cycles end) const {
+  const Event& front() {
+    if (sorted_ != events_.size()) sort();
+    return events_[first_];
+  }
+  std::span<const Event> before(Cycles end) {
+    if (sorted_ != events_.size()) sort();
     const auto first = events_.begin() + first_;
     return {first, std::find_if(first, events_.end(), [&](const Event& event) { return event.time >= end; })};
   }
 
-  // Most events are among the latest, so their place is sought from the back.
   void push(const Event& event) {
-    size_t place = events_.size();
     events_.push_back(event);
-    for (; place > first_ && events_[place - 1].time > event.time; --place) events_[place] = events_[place - 1];
-    events_[place] = event;
-    next_time_ = front().time;
+    next_time_ = std::min(next_time_, event.time);
   }
 
   Event pop() {
-    const Event event = events_[first_++];
-    if (2 * first_ >= events_.size()) {
+    const Event event = front();
+    if (2 * ++first_ >= sorted_) {
       events_.erase(events_.begin(), events_.begin() + first_);
-      first_ = 0;
+      sorted_ -= std::exchange(first_, 0);
     }
-    next_time_ = events_.empty() ? kNever : front().time;
+    next_time_ = sorted_ == 0 ? kNever : events_[first_].time;
     return event;
   }
 
  private:
+  // Most events are among the latest, so their place is sought from the back.
+  void sort() {
+    for (; sorted_ < events_.size(); ++sorted_) {
+      const Event event = events_[sorted_];
+      size_t place = sorted_;
+      for (; place > first_ && events_[place - 1].time > event.time; --place) events_[place] = events_[place - 1];
+      events_[place] = event;
+    }
+  }
+
   std::vector<Event> events_;
   size_t first_ = 0;
+  size_t sorted_ = 0;
   Cycles next_time_ = kNever;
 };
 

@@ -45,7 +45,7 @@ class NetworkPort {
   }
 
   void deliver(const Request& response) { inbox_.push(response); }
-  std::span<const Request> arrivals_before(Cycles end) const { return inbox_.before(end); }
+  std::span<const Request> arrivals_before(Cycles end) { return inbox_.before(end); }
   Cycles next_arrival() const { return std::max(inbox_.next_time(), link_.inward.free_at()); }
 
   Request receive(Cycles now) {
