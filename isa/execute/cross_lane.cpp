@@ -100,7 +100,9 @@ void read_special(Warp& warp, const Instruction& instruction) {
   if (which < Special::ThreadX) {
     write_all(warp, result, uniform_special(warp, which) + instruction.sources[1].value);
   } else if (which <= Special::ThreadZ) {
-    read_thread_index(warp, result, {which == Special::ThreadX, which == Special::ThreadY, which == Special::ThreadZ});
+    Dim3 weights{};
+    weights[static_cast<u32>(which) - static_cast<u32>(Special::ThreadX)] = 1;
+    read_thread_index(warp, result, weights);
   } else if (which == Special::PackedThread) {
     read_thread_index(warp, result, {1, 1 << 10, 1 << 20});
   } else {
