@@ -34,8 +34,8 @@ class Regex {
   std::string replace(const std::string& text, const std::string& replacement) const;
 
  private:
-  struct Compiled;
-  std::shared_ptr<const Compiled> compiled_;
+  class Compiled;
+  std::shared_ptr<Compiled> compiled_;
 };
 
 }  // namespace heddle

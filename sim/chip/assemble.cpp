@@ -46,6 +46,7 @@ struct ReadOnlyCaches {
 void add_core(Chip& chip, CoreGroup& group, ReadOnlyCaches& caches) {
   const GpuConfig& config = chip.config;
   CounterBank& counters = chip.counters.add();
+  if (group.terminal == nullptr) group.terminal = &chip.crossbar.add_group({config, counters.policies()});
   if (caches.constants == nullptr || !config.constant.per_group)
     caches.constants = &chip.add<ReadOnlyCache>(config.constant, Request::Purpose::Constants, counters.policies());
   if (caches.instructions == nullptr || !config.instruction.per_group)
@@ -61,7 +62,7 @@ void add_core(Chip& chip, CoreGroup& group, ReadOnlyCaches& caches) {
     Link& link = config.network.per_group ? group.link : chip.add<Link>();
     auto& port = stack.then(chip.add<CorePort>(config, link, counters));
     if (config.tlb.entries != 0) stack.then(chip.add<Tlb>(config.tlb, counters));
-    stack.then(group.terminal);
+    stack.then(*group.terminal);
     chip.crossbar.add_core(port);
     paths.push_back({l1, *caches.constants, *caches.instructions, port});
   }

@@ -14,7 +14,7 @@ struct CoreGroup {
 
   SharedResources shared;
   Link link;  // Used only if network.per_group is set.
-  Crossbar::CoreTerminal terminal;
+  Crossbar::CoreTerminal* terminal = nullptr;
   Lockstep<Core> cores;
 };
 

@@ -26,6 +26,7 @@ std::span<const BlockEnd> WindowRunner::run_window(Time start, Time limit) {
   run_groups(end);
   chip_.crossbar.carry_requests_before(end + lead_);
   run_partitions(end + lead_);
+  deliver_responses();
   while (block_ends_.next_time() < end) ended_blocks_.push_back(block_ends_.pop());
   return ended_blocks_;
 }
@@ -47,23 +48,38 @@ void WindowRunner::run_groups(Time end) {
   memory_version_ += StoreLog::commit(busy_logs_, workers_) ? 1 : 0;
 
   for (CoreGroup* group : busy_groups_) {
-    chip_.crossbar.collect(group->terminal);
+    chip_.crossbar.collect(*group->terminal);
     for (const BlockEnd& ended : group->shared.ended_blocks) block_ends_.push(ended.time, ended);
     group->shared.ended_blocks.clear();
   }
 }
 
 void WindowRunner::run_partitions(Time end) {
-  busy_partitions_.clear();
-  for (const auto& entry : partitions_) {
-    if (entry.first->parts.next_time() < end) busy_partitions_.push_back(entry);
+  Mail<Crossbar::Message>& mail = chip_.crossbar.mail_to_partitions();
+  mail.gather();
+  busy_.clear();
+  for (u32 number = 0; number < partitions_.size(); ++number) {
+    if (mail.is_waiting_for(number) || partitions_[number].first->parts.next_time() < end) busy_.push_back(number);
   }
-  workers_.for_each(busy_partitions_.size(), [&](u32 index) {
-    const auto& [partition, queues] = busy_partitions_[index];
+  workers_.for_each(busy_.size(), [&](u32 index) {
+    const auto& [partition, queues] = partitions_[busy_[index]];
+    chip_.crossbar.deliver_to_partition(busy_[index]);
     HostPrefetcher::prepare(queues, end);
     partition->parts.run_until(end);
   });
-  for (const auto& [partition, queues] : busy_partitions_) chip_.crossbar.collect(partition->terminal);
+  mail.clear();
+  for (const u32 number : busy_) chip_.crossbar.collect(partitions_[number].first->terminal);
+}
+
+void WindowRunner::deliver_responses() {
+  Mail<Crossbar::Message>& mail = chip_.crossbar.mail_to_groups();
+  if (!mail.gather()) return;
+  busy_.clear();
+  for (u32 group = 0; group < chip_.groups.size(); ++group) {
+    if (mail.is_waiting_for(group)) busy_.push_back(group);
+  }
+  workers_.for_each(busy_.size(), [&](u32 index) { chip_.crossbar.deliver_to_group(busy_[index]); });
+  mail.clear();
 }
 
 }  // namespace heddle

@@ -6,6 +6,11 @@ namespace {
 const Counter kOutwardTicks("network.crossbar_outward_ticks");
 const Counter kInwardTicks("network.crossbar_inward_ticks");
 
+void post(Mail<Crossbar::Message>::Outbox& outbox, AddressMap::Location partition, Request request, Time arrival) {
+  request.address = partition.address;
+  outbox.post(partition.index, {arrival, request});
+}
+
 }  // namespace
 
 Crossbar::Crossbar(const GpuConfig& config, const AddressSpace& space, CounterBanks& counters)
@@ -15,39 +20,68 @@ Crossbar::Crossbar(const GpuConfig& config, const AddressSpace& space, CounterBa
       time_per_byte_(config.l2_clock().time_per_byte(config.network.crossbar_bytes_per_cycle)),
       has_rate_(config.network.crossbar_bytes_per_cycle != 0 || config.network.cluster_bytes_per_cycle != 0),
       pages_(config.places_pages() ? &space.pages : nullptr),
+      to_partitions_(map_.partitions),
+      to_groups_(divide_up(config.chip.processors(), config.chip.processors_per_group())),
       host_(config, space.memory, counters_),
       mmu_(config, space, from_mmu_, from_mmu_for_host_, counters_) {
   for (u32 cluster = 0; cluster < config.chip.clusters; ++cluster) cluster_ports_.emplace_back(config, counters.add());
 }
 
+inline bool Crossbar::must_take_turn(const Request& request) const {
+  return has_rate_ || pages_ != nullptr || mmu_.is_needed() || host_.owns(request) || is_for_peer_card(request);
+}
+
+void Crossbar::CoreTerminal::request(const Request& request, Time arrival) {
+  if (crossbar_.must_take_turn(request)) {
+    contending_.emplace_back(arrival, request);
+  } else {
+    post(routed_, map_.partition_of(request.address), request, arrival);
+  }
+}
+
+void Crossbar::MemoryTerminal::respond(const Request& response, Time arrival) {
+  const Message message{arrival + crossbar_.latency_, response};
+  if (crossbar_.has_rate_ || crossbar_.mmu_.has_asked_for(response)) {
+    contending_.push_back(message);
+  } else {
+    routed_.post(crossbar_.cores_[response.core].group, message);
+  }
+}
+
+void Crossbar::deliver_to_partition(u32 partition) const {
+  MemoryLevel& top = partitions_[partition].below();
+  to_partitions_.read(partition, [&](const Message& message) { top.request(message.request, message.arrival); });
+}
+
+void Crossbar::deliver_to_group(u32 group) const {
+  to_groups_.read(group, [&](const Message& message) {
+    cores_[message.request.core].port->respond(message.request, message.arrival);
+  });
+}
+
 void Crossbar::collect(CoreTerminal& from) {
-  const bool translates = mmu_.is_needed();
-  for (const auto& [arrival, request] : from.sent) {
-    if (peer_cards_ != nullptr && peer_cards_->owns(request)) {
+  for (const auto& [arrival, request] : from.contending_) {
+    if (is_for_peer_card(request)) {
       if (request.requester != nullptr)
-        core_ports_[request.core]->respond(request, peer_cards_->access(request, arrival));
-    } else if (translates) {
+        cores_[request.core].port->respond(request, peer_cards_->access(request, arrival));
+    } else if (mmu_.is_needed()) {
       mmu_.request(request, arrival);
-    } else if (has_rate_ || pages_ != nullptr || host_.owns(request)) {
-      requests_.push(arrival, request);
     } else {
-      deliver_request(request, arrival);
+      requests_.push(arrival, request);
     }
   }
-  from.sent.clear();
+  from.contending_.clear();
 }
 
 void Crossbar::collect(MemoryTerminal& from) {
-  for (const auto& [arrival, response] : from.sent) {
+  for (const auto& [arrival, response] : from.contending_) {
     if (mmu_.has_asked_for(response)) {
       mmu_.respond(response, arrival + latency_);
-    } else if (has_rate_) {
-      responses_.push(arrival, response);
     } else {
-      core_ports_[response.core]->respond(response, arrival);
+      responses_.push(arrival, response);
     }
   }
-  from.sent.clear();
+  from.contending_.clear();
 }
 
 inline AddressMap::Location Crossbar::locate(const Request& request) {
@@ -55,14 +89,8 @@ inline AddressMap::Location Crossbar::locate(const Request& request) {
                            : pages_->locate(request, map_, counters_[request.launch]);
 }
 
-inline void Crossbar::deliver_request(Request request, Time arrival) {
-  const AddressMap::Location partition = locate(request);
-  request.address = partition.address;
-  partitions_[partition.index].deliver(request, arrival);
-}
-
 void Crossbar::warm(Request request) {
-  if (host_.owns(request) || (peer_cards_ != nullptr && peer_cards_->owns(request))) return;
+  if (host_.owns(request) || is_for_peer_card(request)) return;
   const AddressMap::Location partition = locate(request);
   request.address = partition.address;
   partitions_[partition.index].warm(request);
@@ -76,13 +104,13 @@ void Crossbar::carry_requests_before(Time end) {
     const Request request = requests_.pop();
     if (request.is_for_host || host_.owns(request)) {
       // A prefetch into the L2 is dropped.
-      if (request.requester != nullptr) core_ports_[request.core]->respond(request, host_.access(request, arrival));
+      if (request.requester != nullptr) cores_[request.core].port->respond(request, host_.access(request, arrival));
       continue;
     }
     const Ticks duration = bytes_on_wire(request.bytes_outward()) * time_per_byte_;
     counters_[request.launch][kOutwardTicks] += duration.count();
-    deliver_request(request, later(cluster_ports_[request.cluster].send(request, arrival),
-                                   link_.outward.reserve(arrival, duration)));
+    post(carried_, locate(request), request,
+         later(cluster_ports_[request.cluster].send(request, arrival), link_.outward.reserve(arrival, duration)));
   }
 }
 
@@ -92,7 +120,7 @@ void Crossbar::carry_responses_before(Time end) {
     const Request response = responses_.pop();
     const Ticks duration = bytes_on_wire(response.bytes_back()) * time_per_byte_;
     counters_[response.launch][kInwardTicks] += duration.count();
-    core_ports_[response.core]->respond(
+    cores_[response.core].port->respond(
         response, cluster_ports_[response.cluster].receive(response, link_.inward.reserve(arrival, duration)));
   }
 }

@@ -1,12 +1,13 @@
 // The crossbar takes each request to the memory partition that its address belongs to, and each response back to its
 // core. A request passes its cluster's port and then the crossbar, and a response the reverse. Both may have a rate.
 //
-// Cores and partitions are simulated apart, so each side leaves its messages at a terminal of its own, and the crossbar
-// carries them across in between.
+// Cores and partitions are simulated apart, so each side has terminals of its own. A terminal routes a message itself,
+// unless it must take its turn with others' messages: at a link with a rate, the MMU, the page table or another card.
 #pragma once
 
 #include <deque>
 
+#include "sim/engine/mail.hpp"
 #include "sim/interconnect/cluster_port.hpp"
 #include "sim/interconnect/host_port.hpp"
 #include "sim/interconnect/peer_card_port.hpp"
@@ -25,30 +26,41 @@ class Crossbar {
   // Below the ports of a group of cores.
   class CoreTerminal final : public MemoryLevel {
    public:
-    void request(const Request& request, Time arrival) override { sent.emplace_back(arrival, request); }
+    CoreTerminal(Crossbar& crossbar, AddressMap map)
+        : crossbar_(crossbar), map_(std::move(map)), routed_(crossbar.to_partitions_.add_outbox()) {}
 
-    std::vector<Message> sent;
+    void request(const Request& request, Time arrival) override;
+
+   private:
+    friend class Crossbar;
+
+    const Crossbar& crossbar_;
+    AddressMap map_;
+    Mail<Message>::Outbox& routed_;
+    std::vector<Message> contending_;
   };
 
   // At the top of a partition.
   class MemoryTerminal final : public MemoryLevel {
    public:
-    explicit MemoryTerminal(Cycles latency) : latency_(latency) {}
+    explicit MemoryTerminal(Crossbar& crossbar) : crossbar_(crossbar), routed_(crossbar.to_groups_.add_outbox()) {}
 
-    void deliver(const Request& request, Time arrival) const { below().request(request, arrival); }
-    void respond(const Request& response, Time arrival) override { sent.emplace_back(arrival + latency_, response); }
-
-    std::vector<Message> sent;
+    void respond(const Request& response, Time arrival) override;
 
    private:
-    Cycles latency_;
+    friend class Crossbar;
+
+    const Crossbar& crossbar_;
+    Mail<Message>::Outbox& routed_;
+    std::vector<Message> contending_;
   };
 
   Crossbar(const GpuConfig& config, const AddressSpace& space, CounterBanks& counters);
 
-  // Call these in order of the cores' and the partitions' numbers.
-  void add_core(MemoryLevel& port) { core_ports_.push_back(&port); }
-  MemoryTerminal& add_partition() { return partitions_.emplace_back(latency_); }
+  // Call these in order of their numbers. A core belongs to the last group that was added.
+  CoreTerminal& add_group(AddressMap map) { return groups_.emplace_back(*this, std::move(map)); }
+  void add_core(MemoryLevel& port) { cores_.push_back({&port, static_cast<u32>(groups_.size() - 1)}); }
+  MemoryTerminal& add_partition() { return partitions_.emplace_back(*this); }
   // For addresses that belong to other cards.
   void add_peer_cards(PeerCardPort& port) { peer_cards_ = &port; }
   u32 partitions() const { return map_.partitions; }
@@ -56,6 +68,7 @@ class Crossbar {
   // As MemoryLevel::warm.
   void warm(Request request);
 
+  // Takes the messages that a terminal could not route itself.
   void collect(CoreTerminal& from);
   void collect(MemoryTerminal& from);
 
@@ -65,6 +78,12 @@ class Crossbar {
   Time next_response() const { return responses_.next_time(); }
   void carry_requests_before(Time end);
   void carry_responses_before(Time end);
+
+  // Each hands over what was gathered in the mail below, on the thread of the partition or the group.
+  void deliver_to_partition(u32 partition) const;
+  void deliver_to_group(u32 group) const;
+  Mail<Message>& mail_to_partitions() { return to_partitions_; }
+  Mail<Message>& mail_to_groups() { return to_groups_; }
 
  private:
   // Takes requests from the MMU, for the partitions or for the host.
@@ -83,8 +102,14 @@ class Crossbar {
     bool is_for_host_;
   };
 
+  struct Core {
+    MemoryLevel* port;
+    u32 group;
+  };
+
+  bool is_for_peer_card(const Request& request) const { return peer_cards_ != nullptr && peer_cards_->owns(request); }
+  bool must_take_turn(const Request& request) const;
   AddressMap::Location locate(const Request& request);
-  void deliver_request(Request request, Time arrival);
 
   CounterBank& counters_;
   AddressMap map_;
@@ -94,7 +119,10 @@ class Crossbar {
   PageTable* pages_;  // Null unless pages are placed.
   Link link_;
   std::vector<ClusterPort> cluster_ports_;
-  std::vector<MemoryLevel*> core_ports_;
+  std::vector<Core> cores_;
+  Mail<Message> to_partitions_, to_groups_;
+  Mail<Message>::Outbox& carried_ = to_partitions_.add_outbox();
+  std::deque<CoreTerminal> groups_;
   std::deque<MemoryTerminal> partitions_;
   HostPort host_;
   PeerCardPort* peer_cards_ = nullptr;

@@ -20,7 +20,7 @@ CycleList arrivals(const std::string& key) {
   PageTable pages(bench.config);
   Crossbar crossbar(bench.config, {memory, managed, pages}, bench.banks);
   connect(crossbar.add_partition(), bench.below);
-  Crossbar::CoreTerminal terminal;
+  Crossbar::CoreTerminal& terminal = crossbar.add_group({bench.config, bench.counters.policies()});
   for (u16 core = 0; core < 4; ++core) {
     Request store = bench.store(0);
     store.core = core;
@@ -29,10 +29,38 @@ CycleList arrivals(const std::string& key) {
   }
   crossbar.collect(terminal);
   crossbar.carry_requests_before(Time(101));
+  crossbar.mail_to_partitions().gather();
+  crossbar.deliver_to_partition(0);
   return bench.below.cycles;
 }
 
 }  // namespace
+
+TEST_CASE("Mail reaches each receiver in order of outbox and then of posting, and only once") {
+  Mail<int> mail(70);
+  Mail<int>::Outbox& first = mail.add_outbox();
+  Mail<int>::Outbox& second = mail.add_outbox();
+  const auto read = [&](u32 receiver) {
+    std::vector<int> messages;
+    mail.read(receiver, [&](int message) { messages.push_back(message); });
+    return messages;
+  };
+  second.post(69, 1);
+  first.post(69, 2);
+  first.post(5, 3);
+  first.post(69, 4);
+  REQUIRE(mail.gather());
+  CHECK(read(69) == std::vector{2, 4, 1});
+  CHECK(read(5) == std::vector{3});
+  CHECK(!mail.is_waiting_for(4));
+
+  mail.clear();
+  CHECK(!mail.gather());
+  first.post(5, 6);
+  REQUIRE(mail.gather());
+  CHECK(read(5) == std::vector{6});
+  CHECK(read(69).empty());
+}
 
 TEST_CASE("A core's port sends and receives at its rates, and a store of part of a sector also sends a mask") {
   Bench bench(Setup{}.with({"network.latency=40", "network.bytes_per_cycle=16", "network.store_bytes_per_cycle=8",
