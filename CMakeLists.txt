@@ -62,7 +62,7 @@ endif()
 
 # The program finds its data at ../share/heddle, and the headers for plug-ins and host code at ../include/heddle.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/heddle ${PROJECT_BINARY_DIR}/include/heddle)
-foreach(folder configs workloads isa/toolchain/prelude tools/report/page tools/hardware/runner)
+foreach(folder configs workloads isa/toolchain/prelude tools/report/page tools/hardware/runner tools/playground)
   cmake_path(GET folder FILENAME name)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/heddle/${name} SYMBOLIC)
   install(DIRECTORY ${folder} DESTINATION share/heddle)

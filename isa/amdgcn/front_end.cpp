@@ -28,7 +28,7 @@ void for_each_vector(std::vector<Decoded>& code, const Visit& visit) {
 }
 
 // Stores the accumulation registers straight after the VGPRs that are used. Returns the number of both.
-u32 pack_vectors(std::vector<Decoded>& code, u32 declared) {
+u32 pack_vectors(std::vector<Decoded>& code, u32 declared, std::vector<NamedRegisters>& names) {
   constexpr u32 kThreadIndices = 3;
   u32 vgprs = std::clamp(declared, kThreadIndices, kSpareVgpr);
   for_each_vector(code, [&](const Operand& operand) {
@@ -39,6 +39,15 @@ u32 pack_vectors(std::vector<Decoded>& code, u32 declared) {
     if (operand.index >= kSpareVgpr) operand.index += vgprs - kSpareVgpr;
     all = std::max(all, operand.index + operand.words);
   });
+  using enum NamedRegisters::Style;
+  using enum Operand::Kind;
+  names = {{"v", Vector, 0, vgprs},
+           {"a", Vector, vgprs + kFirstAgpr - kSpareVgpr, all},
+           {"s", Scalar, kFirstSgpr, kScalarWords - kFirstSgpr},
+           {"scc", Scalar, kScc, 1, Single},
+           {"m0", Scalar, kM0, 1, Single},
+           {"vcc", Scalar, kVcc, 1, SingleMask},
+           {"exec", Scalar, kExecRegister, 1, SingleMask}};
   return all;
 }
 
@@ -154,6 +163,9 @@ class AmdModule final : public Module {
                      place(instruction.source, op.code_offset));
       } else {
         instruction.target = found->second;
+        // The code has only a distance in words. A label is named after the instruction that it stands before.
+        instruction.text =
+            fmt::format("{} L{}", instruction.text.substr(0, instruction.text.rfind(' ')), found->second);
       }
     }
     refusals.throw_if_any(kernel.symbol);
@@ -188,7 +200,8 @@ class AmdModule final : public Module {
     const Entry entry =
         apply_descriptor(memory_, image_.start + object_.descriptors.at(kernel.symbol).start, target_, kernel);
     std::vector<Decoded> code = decode_lines(lines_of(kernel, entry.skipped_bytes), entry.mode, kernel);
-    kernel.vector_words = kernel.vector_slots = pack_vectors(code, kernel.resources.vector_registers);
+    kernel.vector_words = kernel.vector_slots =
+        pack_vectors(code, kernel.resources.vector_registers, kernel.register_names);
     kernel.scalar_words = kScalarWords;
     kernel.slots = kernel.vector_slots + kScalarWords;
     for (Decoded& decoded : code) {

@@ -4,6 +4,9 @@
 #include "isa/check/accesses.hpp"
 #include "isa/check/barriers.hpp"
 #include "isa/check/matrix_hazards.hpp"
+#include "isa/check/meetings.hpp"
+#include "isa/check/races.hpp"
+#include "isa/check/shuffles.hpp"
 #include "isa/check/waits.hpp"
 #include "isa/execute/observer.hpp"
 
@@ -17,38 +20,52 @@ class Checker final : public Observer {
   }
   std::vector<Finding> findings() const { return findings_.list(); }
 
+  // ptxas drops a __syncwarp where it knows that the lanes are together, so SASS is taken to run in lockstep.
   void begin_launch(const Launch& launch) override {
-    ordering_ = {};
-    accesses_.begin_launch(*launch.kernel);
+    ordering_ = Ordering(launch.independent_threads && launch.kernel->isa == "ptx");
+    meetings_.begin_launch(*launch.kernel);
+    races_.begin_launch(*launch.kernel);
   }
 
   void begin_block(const Block& block) override {
     ordering_.begin_block(block);
+    meetings_.begin_block(block);
     accesses_.begin_block(block);
+    races_.begin_block(block);
+    shuffles_.begin_block(block);
     waits_.begin_block(block);
     hazards_.begin_block(block);
   }
 
  private:
-  void executing(const Warp& warp, const Instruction& instruction) override { accesses_.executing(warp, instruction); }
+  void executing(const Warp& warp, const Instruction& instruction) override {
+    meetings_.executing(warp, instruction);
+    races_.executing(warp, instruction);
+    shuffles_.executing(warp, instruction);
+  }
 
   void executed(const Warp& warp, const Instruction& instruction) override {
-    const std::vector<TimingOp>& ops = warp.block->launch->kernel->ops;
-    if (instruction.op_count != 0 && ops[instruction.first_op].drains) ordering_.publish(warp);
+    const std::vector<Piece> pieces = pieces_of(warp, instruction);
     waits_.executed(warp, instruction);
     hazards_.executed(warp, instruction);
-    accesses_.executed(warp, instruction);
+    shuffles_.executed(warp, instruction);
+    accesses_.executed(warp, pieces);
+    meetings_.executed(warp, instruction);
+    races_.executed(warp, instruction, pieces);
     barriers_.executed(warp, instruction);
   }
 
   void faulted(const Warp& warp, const Instruction& instruction) override {
     waits_.executed(warp, instruction);
-    accesses_.check_alignment(warp, instruction);
+    accesses_.check_addresses(warp, instruction);
   }
 
   Findings findings_;
   Ordering ordering_;
-  AccessChecker accesses_{ordering_, findings_};
+  MeetingFinder meetings_{ordering_};
+  AccessChecker accesses_{findings_};
+  RaceChecker races_{ordering_, findings_};
+  ShuffleChecker shuffles_{findings_};
   BarrierChecker barriers_{ordering_, findings_};
   WaitChecker waits_{findings_};
   MatrixHazardChecker hazards_{findings_};

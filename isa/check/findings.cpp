@@ -7,8 +7,9 @@
 namespace heddle {
 
 std::string_view name_of(Finding::Kind kind) {
-  constexpr auto kNames = std::to_array<std::string_view>(
-      {"shared_race", "global_race", "uninitialised_read", "divergent_barrier", "misaligned_access", "missing_wait"});
+  constexpr auto kNames = std::to_array<std::string_view>({"shared_race", "global_race", "uninitialised_read",
+                                                           "divergent_barrier", "misaligned_access", "missing_wait",
+                                                           "missing_fence", "inactive_lane", "shared_overrun"});
   return kNames.at(static_cast<size_t>(kind));
 }
 
@@ -31,7 +32,8 @@ std::vector<Finding> Findings::list() const {
   std::vector<Finding> kept = findings_;
   std::erase_if(kept, [&](const Finding& read) {
     return read.kind == Finding::Kind::UninitialisedRead && std::ranges::any_of(findings_, [&](const Finding& race) {
-             return race.kind <= Finding::Kind::GlobalRace && std::ranges::count(race.lines, read.lines[0]) != 0;
+             return (race.kind <= Finding::Kind::GlobalRace || race.kind == Finding::Kind::SharedOverrun) &&
+                    std::ranges::count(race.lines, read.lines[0]) != 0;
            });
   });
   return kept;

@@ -8,7 +8,17 @@
 namespace heddle {
 
 struct Finding {
-  enum class Kind : u8 { SharedRace, GlobalRace, UninitialisedRead, DivergentBarrier, MisalignedAccess, MissingWait };
+  enum class Kind : u8 {
+    SharedRace,
+    GlobalRace,
+    UninitialisedRead,
+    DivergentBarrier,
+    MisalignedAccess,
+    MissingWait,
+    MissingFence,
+    InactiveLane,
+    SharedOverrun
+  };
 
   Kind kind;
   std::string message;
@@ -25,7 +35,7 @@ class Findings {
   void add(Finding::Kind kind, const Instruction& first, const Instruction& second,
            const std::function<std::string()>& describe);
 
-  // A read that races may well come first. It is then reported only as a race.
+  // A read that races may well come first. It is then reported only as a race, and likewise an overrun.
   std::vector<Finding> list() const;
 
  private:

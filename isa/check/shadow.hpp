@@ -12,15 +12,19 @@ struct Use {
   u32 lane : 6 = 0;
   u32 exists : 1 = 0;
   u32 writes : 1 = 0;
-  u32 synchronises : 1 = 0;  // It is an atomic, or a read that goes with one.
-  u32 has_value : 1 = 0;
+
+  Ordering::Moment moment() const { return {warp, lane, time}; }
 };
 
+// Two threads' uses of one kind are enough, as a later use cannot belong to both.
+using Uses = std::array<Use, 2>;
+
 struct Cell {
-  Use write;
-  u32 value = 0;  // What it wrote.
-  // Reads, and atomics that the write has no order with. Two warps' are enough: a later use cannot belong to both.
-  std::array<Use, 2> others;
+  Use store;
+  u32 value = 0;      // What it stored.
+  u32 repeaters = 0;  // A bit for each warp, modulo 32, that has stored that value beside it.
+  Uses reads;         // And those stores.
+  Uses atomics;
 };
 
 // A page has a cell for each word, until something uses only part of one.

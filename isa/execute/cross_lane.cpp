@@ -1,5 +1,6 @@
 #include "isa/execute/cross_lane.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
@@ -131,6 +132,23 @@ void read_special(Warp& warp, const Instruction& instruction) {
 
 namespace {
 
+struct ShuffleSource {
+  i32 lane;
+  bool is_in_range;
+};
+
+[[gnu::always_inline]] inline ShuffleSource shuffle_source(Shuffle mode, i32 lane, u32 given, u32 fields) {
+  const auto operand = static_cast<i32>(given & 31);
+  const auto segment = static_cast<i32>(fields >> 8 & 31);
+  const i32 bound = (lane & segment) | (static_cast<i32>(fields & 31) & ~segment);
+  i32 source = (lane & segment) | (operand & ~segment);
+  if (mode == Shuffle::Up) source = lane - operand;
+  if (mode == Shuffle::Down) source = lane + operand;
+  if (mode == Shuffle::Butterfly) source = lane ^ operand;
+  const bool valid = mode == Shuffle::Up ? source >= bound : source <= bound;
+  return {valid ? source : lane, valid};
+}
+
 template <Shuffle kMode>
 HEDDLE_VECTORISED void shuffle_lanes(const Warp& warp, const Instruction& instruction) {
   const Lanes values(warp, instruction.sources[0]);
@@ -138,18 +156,10 @@ HEDDLE_VECTORISED void shuffle_lanes(const Warp& warp, const Instruction& instru
   const Lanes fields(warp, instruction.sources[2]);
   Row in_range;
   Row sources;
-  for_each_lane(warp, [&](size_t unsigned_lane) {
-    const auto lane = static_cast<i32>(unsigned_lane);
-    const auto operand = static_cast<i32>(operands[unsigned_lane] & 31);
-    const auto segment = static_cast<i32>(fields[unsigned_lane] >> 8 & 31);
-    const i32 bound = (lane & segment) | (static_cast<i32>(fields[unsigned_lane] & 31) & ~segment);
-    i32 source = (lane & segment) | (operand & ~segment);
-    if (kMode == Shuffle::Up) source = lane - operand;
-    if (kMode == Shuffle::Down) source = lane + operand;
-    if (kMode == Shuffle::Butterfly) source = lane ^ operand;
-    const bool valid = kMode == Shuffle::Up ? source >= bound : source <= bound;
-    in_range[unsigned_lane] = valid ? 1 : 0;
-    sources[unsigned_lane] = valid ? source : lane;
+  for_each_lane(warp, [&](size_t lane) {
+    const ShuffleSource source = shuffle_source(kMode, static_cast<i32>(lane), operands[lane], fields[lane]);
+    in_range[lane] = source.is_in_range ? 1 : 0;
+    sources[lane] = source.lane;
   });
   permute(warp, instruction.results[0], values.data(), sources);
   if (instruction.results[1].is_register()) write_mask(warp, instruction.results[1], compress_mask(warp, in_range));
@@ -255,6 +265,23 @@ void swizzle_lanes(Warp& warp, const Instruction& instruction) {
     if ((pattern & 0x8000) != 0) return (lane & ~3U) | (pattern >> 2 * (lane & 3) & 3);
     return (lane & 32) | ((((lane & pattern) | pattern >> 5) ^ pattern >> 10) & 31);
   });
+}
+
+std::optional<ShuffleSources> sources_of_shuffle(const Warp& warp, const Instruction& instruction) {
+  constexpr std::array<Handler, 4> kModes = {shuffle<Shuffle::Index>, shuffle<Shuffle::Up>, shuffle<Shuffle::Down>,
+                                             shuffle<Shuffle::Butterfly>};
+  const size_t mode = std::ranges::find(kModes, instruction.wrapped) - kModes.begin();
+  const bool pulls = instruction.handler == pull_from_lanes;
+  if (!pulls && mode == kModes.size()) return std::nullopt;
+  const auto source = [&](size_t at, u32 lane) -> u32 { return read_lane(warp, instruction.sources[at], lane); };
+  ShuffleSources sources{instruction.sources[pulls ? 1 : 0]};
+  for (u32 lane = 0; lane < warp.lanes(); ++lane) {
+    sources.lanes[lane] =
+        pulls
+            ? permuted_lane(instruction, lane, source(0, lane)) % warp.lanes()
+            : shuffle_source(static_cast<Shuffle>(mode), static_cast<i32>(lane), source(1, lane), source(2, lane)).lane;
+  }
+  return sources;
 }
 
 void read_one_lane(Warp& warp, const Instruction& instruction) {

@@ -1,6 +1,8 @@
 // Handlers in which lanes see one another, or learn who they are.
 #pragma once
 
+#include <optional>
+
 #include "isa/execute/warp.hpp"
 
 namespace heddle {
@@ -37,6 +39,13 @@ void pull_from_lanes(Warp& warp, const Instruction& instruction);
 void push_to_lanes(Warp& warp, const Instruction& instruction);
 // The one source is pulled from a lane that MemoryMode::offset gives, in the encoding of ds_swizzle_b32.
 void swizzle_lanes(Warp& warp, const Instruction& instruction);
+
+// The lane whose value each lane is about to get, if the instruction is a shuffle or a pull.
+struct ShuffleSources {
+  Operand value;
+  std::array<u8, kMaxLanes> lanes{};
+};
+std::optional<ShuffleSources> sources_of_shuffle(const Warp& warp, const Instruction& instruction);
 
 // Between a scalar and one lane, active or not. The second source is the lane.
 void read_one_lane(Warp& warp, const Instruction& instruction);

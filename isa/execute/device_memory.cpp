@@ -15,10 +15,10 @@ namespace heddle {
 namespace {
 
 std::byte* map_zeros(const Allocation& allocation, void* place) {
-  void* mapping =
-      mmap(place, allocation.bytes + Allocation::kSlackBytes, PROT_READ | PROT_WRITE,
-           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (place != nullptr ? MAP_FIXED_NOREPLACE : 0), -1, 0);
-  if (mapping == MAP_FAILED)
+  constexpr int kFixedNoReplace = 0x100000;  // The wheel's glibc has no name for it, and an old kernel ignores it.
+  void* mapping = mmap(place, allocation.bytes + Allocation::kSlackBytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (place != nullptr ? kFixedNoReplace : 0), -1, 0);
+  if (mapping == MAP_FAILED || (place != nullptr && mapping != place))
     throw InputError("this computer has no room for {} ({})", allocation.name, size_text(allocation.bytes));
   // Large pages save the host's faults and TLB misses. A buffer of gigabytes may be only sparsely used.
   constexpr u64 kMostInLargePages = u64{512} << 20;

@@ -33,6 +33,7 @@ struct MemoryMode {
   bool is_texture = false;    // Its addresses are in the port's TextureFetch.
   bool overhangs = false;     // Only the first byte need be in bounds.
   bool paired = false;        // The second half of the elements lies `pair_distance` bytes from the first.
+  u8 shared_array = 0;        // One more than its place in Kernel::shared_arrays, if the address is made from one.
   i32 pair_distance = 0;
   i64 offset = 0;
   u64 (*combine)(u64 old, u64 value, u64 expected) = nullptr;  // What an atomic stores.

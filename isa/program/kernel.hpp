@@ -57,6 +57,23 @@ struct Resources {
   u32 min_blocks = 0;   // That the compiler was asked to fit on a core.
 };
 
+struct SharedArray {
+  std::string name;
+  u32 offset;
+  u32 bytes;
+};
+
+// Registers as machine code names them: "v" for v0 onwards, or "vcc".
+struct NamedRegisters {
+  enum class Style : u8 { Numbered, Single, NumberedMasks, SingleMask };
+
+  std::string name;
+  Operand::Kind kind;
+  u32 first;
+  u32 count;
+  Style style = Style::Numbered;
+};
+
 struct Kernel {
   std::string name;    // As written in the source.
   std::string symbol;  // Mangled.
@@ -75,7 +92,8 @@ struct Kernel {
   std::function<u32()> least_registers;
   u32 stack_room = 0;     // The local bytes that are for calls of unknown depth, for each KiB of a stack's limit.
   u32 shared_origin = 0;  // The address of a block's first shared byte.
-  std::array<u32, 3> cluster{};  // In blocks; zeros if the launch may choose.
+  std::vector<SharedArray> shared_arrays;  // Those of a fixed size, where the code names them.
+  std::array<u32, 3> cluster{};            // In blocks; zeros if the launch may choose.
   bool has_cluster_barrier = false;
   std::shared_ptr<HostService> host;
   // If not zero, a launch leaves here the core's cycles for each tick of Special::RealTime, times 65,536.
@@ -85,7 +103,8 @@ struct Kernel {
   std::vector<Instruction> code;
   u32 vector_words = 0;  // Registers that execution needs to store, for each lane and for each warp.
   u32 scalar_words = kFirstFreeScalar;
-  mutable std::shared_ptr<const Plan> plan;  // Made when it is first launched.
+  std::vector<NamedRegisters> register_names;  // PTX has none, as only its text names its registers.
+  mutable std::shared_ptr<const Plan> plan;    // Made when it is first launched.
 
   std::vector<TimingOp> ops;
   u32 vector_slots = 0;

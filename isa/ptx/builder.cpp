@@ -148,6 +148,7 @@ Step& Builder::emit(Handler handler, std::vector<Operand> results, std::vector<O
 
 Step& Builder::add_step(Step step) {
   step.instruction.guard = guard_;
+  step.named_array = named_array_.first == statement_ ? named_array_.second : 0;
   step.instruction.text = statement_->text;
   step.instruction.source = file_.source_of(*statement_);
   return routine_.steps.emplace_back(std::move(step));

@@ -25,6 +25,7 @@ struct Symbol {
   u32 elements = 1;                            // Of a vector register.
   u32 element_bytes = 0;                       // Of what is in memory.
   bool is_element = false;                     // The register holds the address of an array's element, in `space`.
+  u8 shared_array = 0;                         // As in MemoryMode.
 
   Operand element(u32 number) const { return Operand::vector(operand.index + number, operand.words); }
 };
@@ -167,6 +168,7 @@ class Builder {
   Operand carry_;
   Operand guard_;
   const Statement* statement_ = nullptr;
+  std::pair<const Statement*, u8> named_array_;  // The latest shared array to be named, and where.
 };
 
 // Each decodes the instructions of one family, and returns false for any other.

@@ -10,6 +10,7 @@
 #include "isa/ptx/generations.hpp"
 #include "isa/ptx/hoisting.hpp"
 #include "isa/ptx/predication.hpp"
+#include "isa/ptx/shared_arrays.hpp"
 #include "isa/support/error.hpp"
 
 namespace heddle::ptx {
@@ -204,10 +205,12 @@ class PtxModule final : public Module {
     kernel.has_cluster_barrier = builder.has_cluster_barrier;
     if ((builder.dynamic_shared_alignment != 0 && layout.dynamic_shared_base != 0) || layout.has_stack) {
       kernel.resources = {};
+      kernel.shared_arrays.clear();
       routine = Builder(file_, target_, variables_, kernel, layout).build(entry);
       kernel.resources.shared_bytes = std::max(kernel.resources.shared_bytes, layout.dynamic_shared_base);
     }
     drop_unused_atomic_results(routine);
+    mark_shared_arrays(routine);
     adapt_costs(routine, target_);
     predicate_short_branches(routine);
     Schedule schedule = choose_schedule(routine, target_);

@@ -1,8 +1,10 @@
 // Declarations, and what a name stands for in each scope.
 #include <fmt/core.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Demangle/Demangle.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "isa/ptx/builder.hpp"
 
@@ -60,6 +62,7 @@ Symbol Builder::allocate(const Declaration& variable) {
 
 Symbol Builder::place_shared(const Declaration& variable) {
   u32& used = kernel_.resources.shared_bytes;
+  std::vector<SharedArray>& arrays = kernel_.shared_arrays;
   if (variable.elements > kMostBytes || used > kMostBytes) fail(variable.name + " is too large");
   if (variable.elements == 0) {
     dynamic_shared_alignment = std::max({dynamic_shared_alignment, variable.alignment, 16U});
@@ -67,11 +70,18 @@ Symbol Builder::place_shared(const Declaration& variable) {
   } else if (!shared_offsets_.contains(&variable)) {
     shared_offsets_[&variable] = round_up(used, variable.alignment);
     used = shared_offsets_[&variable] + variable.bytes();
+    const std::string name = llvm::demangle(variable.name);
+    arrays.push_back(
+        {name.substr(name.rfind(':') + 1), shared_offsets_[&variable], static_cast<u32>(variable.bytes())});
   }
+  const size_t number =
+      std::ranges::find(arrays, shared_offsets_[&variable], &SharedArray::offset) - arrays.begin() + 1;
+  const bool is_known = variable.elements != 0 && number <= std::numeric_limits<u8>::max();
   return {.kind = Symbol::Kind::Memory,
           .space = Space::Shared,
           .address = shared_offsets_[&variable],
-          .element_bytes = variable.type.bytes()};
+          .element_bytes = variable.type.bytes(),
+          .shared_array = static_cast<u8>(is_known ? number : 0)};
 }
 
 std::optional<Symbol> Builder::find(const std::string& name) {
@@ -104,7 +114,10 @@ std::optional<Symbol> Builder::find(const std::string& name) {
 }
 
 Symbol Builder::symbol(const std::string& name) {
-  if (const std::optional<Symbol> found = find(name)) return *found;
+  if (const std::optional<Symbol> found = find(name)) {
+    if (found->shared_array != 0) named_array_ = {statement_, found->shared_array};
+    return *found;
+  }
   if (const Address address = file_.address_of_function(name))
     return {.kind = Symbol::Kind::Memory, .address = address};
   throw Unsupported{fmt::format("'{}', which is not declared or is an unknown special register", name)};

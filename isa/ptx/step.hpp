@@ -53,6 +53,7 @@ struct Step {
   // A call's argument is kept in local memory here, but in a register on the GPU. This stands for that register.
   Operand hidden_source{};
   Operand hidden_result{};
+  u8 named_array = 0;              // The shared array that its statement names, as in MemoryMode.
   bool is_self_contained = false;  // Its results are read only under the same guard.
 };
 

@@ -188,6 +188,11 @@ class SassModule final : public Module {
     kernel.resources.local_bytes = round_up(kernel.resources.local_bytes + kernel.stack_room, 16U);
     kernel.vector_words = kernel.vector_slots = most_registers(listing, kernel.resources.vector_registers);
     kernel.scalar_words = kScalarWords;
+    using enum NamedRegisters::Style;
+    kernel.register_names = {{"R", Operand::Kind::Vector, 0, kernel.vector_slots},
+                             {"UR", Operand::Kind::Scalar, kFirstUniform, kBarrierVotes - kFirstUniform},
+                             {"P", Operand::Kind::Scalar, kFirstPredicate, kPredicates, NumberedMasks},
+                             {"UP", Operand::Kind::Scalar, kFirstUniformPredicate, kPredicates, NumberedMasks}};
     kernel.slots = kernel.vector_slots + kScalarWords;
     Constants constants(entry, target_, kernel);
     Context context{target_, listing, constants, kernel};

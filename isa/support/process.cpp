@@ -1,11 +1,12 @@
 #include "isa/support/process.hpp"
 
 #include <fcntl.h>
+#include <linux/memfd.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/Program.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -127,7 +128,7 @@ void run_apart(size_t count, size_t at_once, const std::function<std::string(siz
     if (next < count && running.size() < at_once) {
       std::fflush(nullptr);
       const pid_t parent = getpid();
-      const int answer = memfd_create("answer", MFD_CLOEXEC);
+      const int answer = static_cast<int>(syscall(SYS_memfd_create, "answer", MFD_CLOEXEC));
       const pid_t child = answer < 0 ? -1 : fork();
       if (child < 0) throw InputError("cannot start another process: {}", std::generic_category().message(errno));
       if (child == 0) be_child(parent, answer, [&] { return task(next); });

@@ -30,7 +30,6 @@ pid_t Spawn::start() const {
     if (given == kNothing) posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
     if (given >= 0) posix_spawn_file_actions_adddup2(&actions, given, stream);
   }
-  if (!folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   if (group) {
@@ -38,8 +37,13 @@ pid_t Spawn::start() const {
     posix_spawnattr_setpgroup(&attributes, *group);
   }
   pid_t child = 0;
-  const int error = posix_spawn(&child, program.c_str(), &actions, &attributes, pointers_to(words).data(),
-                                pointers_to(environment).data());
+  // The wheel's glibc cannot change the child's folder alone.
+  const int here = folder.empty() ? -1 : open(".", O_PATH | O_CLOEXEC);
+  int error = !folder.empty() && chdir(folder.c_str()) != 0 ? errno : 0;
+  if (error == 0)
+    error = posix_spawn(&child, program.c_str(), &actions, &attributes, pointers_to(words).data(),
+                        pointers_to(environment).data());
+  if (here >= 0 && (fchdir(here) != 0 || close(here) != 0)) error = errno;
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw InputError("cannot start {}: {}", program.string(), std::generic_category().message(error));

@@ -18,7 +18,7 @@ struct Spawn {
   fs::path program;
   std::vector<std::string> words;        // From its own name on.
   std::vector<std::string> environment;  // Each is "NAME=VALUE".
-  fs::path folder{};                     // Otherwise this process's.
+  fs::path folder{};                     // Otherwise this process's. It must not be given while other threads run.
   int input = kInherit;                  // Each stream is a descriptor, or one of the two above.
   int output = kInherit;
   int errors = kInherit;

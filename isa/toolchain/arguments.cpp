@@ -49,7 +49,7 @@ Words amd_arguments(Words libraries, const Target& target, const CompileOptions&
   if (wide) arguments.emplace_back("-mwavefrontsize64");
   append(arguments, arguments_against_miscompiles());
   for (const std::string& library : libraries)
-    append(arguments, link_bitcode(fs::path(HEDDLE_DEVICE_LIBS) / (library + ".bc")));
+    append(arguments, link_bitcode(installed_path(HEDDLE_DEVICE_LIBS) / (library + ".bc")));
   return arguments;
 }
 
@@ -94,8 +94,16 @@ Words language_arguments(const Target& target, const CompileOptions& options) {
 
 void append(Words& arguments, const Words& more) { arguments.insert(arguments.end(), more.begin(), more.end()); }
 
+fs::path installed_path(const fs::path& path) { return library_directory().parent_path() / path; }
+
+std::optional<std::string> find_tool(const fs::path& name) {
+  if (name.has_parent_path()) return installed_path(name);
+  const auto path = llvm::sys::findProgramByName(name.string());
+  return path ? std::optional(*path) : std::nullopt;
+}
+
 std::string find_clang() {
-  const auto path = llvm::sys::findProgramByName(HEDDLE_CLANG);
+  const std::optional<std::string> path = find_tool(HEDDLE_CLANG);
   if (!path)
     throw InputError("compiling a kernel needs {}, which is not on the PATH; `heddle doctor` says how to get it",
                      HEDDLE_CLANG);
@@ -117,7 +125,7 @@ Words device_arguments(const Target& target, const CompileOptions& options) {
   if (target.is_nvidia()) {
     append(arguments, {"-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", target.version)});
     // libclc's build for NVIDIA's OpenCL leaves log, sqrt and others to CUDA's library. Its plain build is whole.
-    append(arguments, link_bitcode(fs::path(HEDDLE_LIBCLC).replace_filename("nvptx64--.bc")));
+    append(arguments, link_bitcode(installed_path(HEDDLE_LIBCLC).replace_filename("nvptx64--.bc")));
     append(arguments, arguments_against_miscompiles());
     arguments.emplace_back("-S");
     return arguments;
@@ -166,8 +174,8 @@ Words assembler_arguments(const Target& target) {
 
 Words libclc_arguments() {
   // The library for NVIDIA leaves some of its maths to NVIDIA's libdevice, so the generic one comes first.
-  Words arguments = link_bitcode(fs::path(HEDDLE_LIBCLC).replace_filename("nvptx64--.bc"));
-  append(arguments, link_bitcode(HEDDLE_LIBCLC));
+  Words arguments = link_bitcode(installed_path(HEDDLE_LIBCLC).replace_filename("nvptx64--.bc"));
+  append(arguments, link_bitcode(installed_path(HEDDLE_LIBCLC)));
   arguments.emplace_back("-S");
   return arguments;
 }
@@ -203,7 +211,7 @@ Words opencl_linking(const Target& target, const CompileOptions& options) {
     return arguments;
   }
   if (target.is_vliw()) {
-    const fs::path library = fs::path(HEDDLE_LIBCLC).replace_filename("cypress-r600--.bc");
+    const fs::path library = installed_path(HEDDLE_LIBCLC).replace_filename("cypress-r600--.bc");
     for (const Words& more : {evergreen_arguments(), link_bitcode(library), {"-S", "-emit-llvm"}})
       append(arguments, more);
     return arguments;
@@ -224,6 +232,7 @@ std::string wrapper_around(const fs::path& source, const CompileOptions& options
     text += file.find('"') != std::string::npos ? fmt::format("#include <{}>\n", file)
                                                 : fmt::format("#include \"{}\"\n", file);
   };
+  if (options.drops_printf) include(fs::canonical(data_directory() / "prelude" / "no_printf.h"));
   for (const fs::path& header : included_first) include(fs::exists(header) ? fs::absolute(header) : header);
   include(source);
   if (!options.instantiations.empty())

@@ -1,6 +1,8 @@
 // The compilers' command lines. Each starts with the program, and names no input or output.
 #pragma once
 
+#include <optional>
+
 #include "isa/toolchain/compiler.hpp"
 
 namespace heddle {
@@ -8,6 +10,10 @@ namespace heddle {
 using Words = std::vector<std::string>;
 
 void append(Words& arguments, const Words& more);
+// These take what the build was configured with. A bare name is looked for on the PATH, and a relative path is within
+// Heddle's installation.
+fs::path installed_path(const fs::path& path);
+std::optional<std::string> find_tool(const fs::path& name);
 std::string find_clang();
 
 // No compiler still targets Tesla or Fermi. They get Turing's PTX, and the front end refuses what they lack.

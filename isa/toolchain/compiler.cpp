@@ -7,6 +7,7 @@
 #include "isa/toolchain/arguments.hpp"
 #include "isa/toolchain/clang_versions.hpp"
 #include "isa/toolchain/containers.hpp"
+#include "isa/toolchain/miscompiles.hpp"
 #include "isa/toolchain/nvidia_tools.hpp"
 #include "isa/toolchain/old_radeons.hpp"
 #include "isa/toolchain/signatures.hpp"
@@ -21,6 +22,13 @@ std::optional<std::string> chosen_nvcc(const Target& target, const std::string& 
   if (!target.has_sass()) throw InputError("the compiler is set to nvcc, which cannot compile for {}", target.name);
   throw InputError("the compiler is set to nvcc, which is not on the PATH{}",
                    target.has(Feature::CurrentToolkit) ? "" : " in a version before 13, as " + target.name + " needs");
+}
+
+void add_clang_extras(Job& job, const Target& target, const CompileOptions& options) {
+  if (job.uses_shell || target.is_vliw() || (options.compiler != "auto" && options.compiler != "clang")) return;
+  if (options.bounds_shared_arrays && !target.is_nvidia())
+    job.arguments.push_back("-fpass-plugin=" + clang_plugin().string());
+  if (options.describes_variables) append(job.arguments, {"-g", "--cuda-noopt-device-debug"});
 }
 
 Job source_job(const fs::path& source, const Target& target, const CompileOptions& options) {
@@ -41,6 +49,7 @@ Job source_job(const fs::path& source, const Target& target, const CompileOption
   } else {
     job.arguments = device_arguments(target, options);
   }
+  add_clang_extras(job, target, options);
   return job;
 }
 

@@ -1,6 +1,7 @@
 // From a kernel file to what a front end reads: PTX, a cubin, an AMD code object or Evergreen assembly.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <vector>
@@ -21,6 +22,10 @@ struct CompileOptions {
   u32 warp_size = 32;                         // Where the target has a choice.
   std::vector<std::string> instantiations{};  // Template kernels, such as "scale<float>", that the file may not use.
   std::vector<std::string> kernels{};         // Those that will be launched, as named in the source.
+  // These three change only what is compiled from source, and the first two only with Heddle's own clang.
+  bool bounds_shared_arrays = false;  // See shared_overrun.hpp.
+  bool describes_variables = false;   // The output has DWARF.
+  bool drops_printf = false;
 };
 
 struct Binary {
@@ -36,6 +41,7 @@ struct Binary {
 };
 
 Binary build(const fs::path& file, const Target& target, const CompileOptions& options);
+using Compile = std::function<Binary(const fs::path&, const Target&, const CompileOptions&)>;
 // A shared library for this computer, from C++ that may include <heddle/policy.hpp>.
 Binary build_for_host(const fs::path& source);
 // An executable for this computer, which uses Heddle's runtime. Gives the compiler's warnings.
@@ -55,7 +61,9 @@ std::string sass_tools(const Binary& binary, const Target& target);
 Binary machine_code(const Binary& binary, const Target& target);
 // Of the instructions alone, so that it does not depend on the folder in which they were compiled.
 std::string code_digest(const std::string& content);
-// `isa` is auto, ptx or sass. The first takes SASS for each kernel that it can, if the tools are installed.
+// `isa` is auto, ptx or sass. The first takes SASS for each kernel that it can, if the tools are installed. PTX says
+// more of what the source meant, so for a check there is also kPtxIfAny.
+inline constexpr const char* kPtxIfAny = "ptx if any";
 std::unique_ptr<Module> load_module(const Binary& binary, const Target& target, DeviceMemory& memory,
                                     const std::string& isa = "ptx");
 // "nvcc 13.0.88 and ptxas 13.0.88"; empty if the file was loaded as it is.

@@ -4,7 +4,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Object/ObjectFile.h>
-#include <llvm/Support/Program.h>
 
 #include <condition_variable>
 #include <thread>
@@ -152,8 +151,7 @@ std::string tools_of(const std::string& compiler, const std::string& assembler) 
 
 std::string installed_tools(const Target& target) {
   std::string text;
-  if (const auto clang = llvm::sys::findProgramByName(HEDDLE_CLANG))
-    text = fmt::format("{} {}\n", HEDDLE_CLANG, fs::file_size(*clang));
+  if (const auto clang = find_tool(HEDDLE_CLANG)) text = fmt::format("{} {}\n", HEDDLE_CLANG, fs::file_size(*clang));
   for (const char* name : {"ptxas", "nvdisasm"}) {
     if (const std::optional<std::string> tool = nvidia_tool(name, target))
       text += fmt::format("{} {}\n", name, fs::file_size(*tool));

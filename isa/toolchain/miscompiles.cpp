@@ -26,9 +26,9 @@ bool extends_second_byte(llvm::StringRef code) {
 
 }  // namespace
 
-Words arguments_against_miscompiles() {
-  return {"-Xclang", "-load", "-Xclang", library_directory() / "libheddle_clang_plugin.so"};
-}
+fs::path clang_plugin() { return library_directory() / "libheddle_clang_plugin.so"; }
+
+Words arguments_against_miscompiles() { return {"-Xclang", "-load", "-Xclang", clang_plugin()}; }
 
 // Before RDNA, a 16-bit result has zeros above it. The SDWA pass folds a signed 16-bit shift by 8 into a 32-bit
 // instruction that counts on them, and there the sign fills the whole word.

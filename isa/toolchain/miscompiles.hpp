@@ -6,6 +6,8 @@
 
 namespace heddle {
 
+fs::path clang_plugin();
+
 // For every compile that gives a GPU's code. They load the passes in clang_plugin/guards.cpp.
 Words arguments_against_miscompiles();
 

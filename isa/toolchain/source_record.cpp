@@ -78,7 +78,10 @@ std::optional<std::string> record_of(const Sources& sources, const Job& job, con
   }
   std::set<std::string> folders;
   for (const fs::path& base : bases) {
-    for (const std::string& name : named) folders.insert(nearest_folder(base / name));
+    for (const std::string& name : named) {
+      const auto [folder, is_new] = folders.insert(nearest_folder(base / name));
+      if (is_new && !has_settled(*folder)) return std::nullopt;
+    }
   }
   // A newer GCC brings a folder of headers beside the old one's, which clang would then choose.
   for (const fs::path& base : std::span(searched).subspan(job.include_dirs.size()))

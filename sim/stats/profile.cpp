@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "isa/execute/operands.hpp"
 #include "sim/stats/event_log.hpp"
 #include "sim/stats/flops.hpp"
 
@@ -11,6 +12,24 @@ namespace {
 // A range of cycles that the user gives may hold ten times these.
 constexpr size_t kMostIssues = 16000;
 constexpr size_t kMostSteps = 1500;
+
+// A matrix instruction has dozens, of which the first few will do.
+std::vector<RegisterRecord> registers_in(const Warp& warp, const std::vector<Operand>& operands) {
+  constexpr size_t kMostRegisters = 8;
+  std::vector<RegisterRecord> records;
+  for (const Operand& operand : operands) {
+    if (!operand.is_register() || operand.words > 2 || records.size() == kMostRegisters) continue;
+    Operand whole = operand;
+    whole.modifiers = {};
+    RegisterRecord& record = records.emplace_back(RegisterRecord{whole, {}});
+    if (operand.kind == Operand::Kind::Scalar) record.values = {read_uniform(warp, whole)};
+    for (u32 lane = 0; operand.kind == Operand::Kind::Vector && lane < warp.lanes(); ++lane) {
+      const u32 high = operand.words == 2 ? warp.row(operand.index + 1)[lane] : 0;
+      record.values.push_back(u64{high} << 32 | warp.row(operand.index)[lane]);
+    }
+  }
+  return records;
+}
 
 }  // namespace
 
@@ -78,7 +97,7 @@ void CoreProfile::exiting(const Warp& warp, Stall reason, Cycles cycles) {
   at(warp.pc - 1).stalls[static_cast<size_t>(reason)] += cycles;
 }
 
-void CoreProfile::executing(const Warp& warp, const Instruction& /*instruction*/) {
+void CoreProfile::executing(const Warp& warp, const Instruction& instruction) {
   latest_pc_ = warp.pc;
   InstructionProfile& profile = at(warp.pc);
   ++profile.executions;
@@ -90,6 +109,7 @@ void CoreProfile::executing(const Warp& warp, const Instruction& /*instruction*/
   is_stepping_ = !ran_out_of_steps;
   if (!is_stepping_) return;
   steps.push_back({warp.pc, warp.port->now - start_, warp.exec() & warp.all_lanes(), 0, {}});
+  if (steps.size() <= kMostSteps) steps.back().reads = registers_in(warp, instruction.sources);
   for (const std::vector<Path>* paths : {&warp.waiting, &warp.yielded, &warp.held})
     std::ranges::copy(*paths, std::back_inserter(steps.back().parked));
 }
@@ -123,7 +143,19 @@ void CoreProfile::executed(const Warp& warp, const Instruction& instruction) {
   const Access& access = warp.port->access;
   StepRecord& step = steps.back();
   step.active = warp.active;
+  // The result of an atomic in global memory is not there yet.
+  const bool is_pending =
+      warp.status == Warp::Status::AwaitingCommit || (access.global != 0 && access.kind == Access::Kind::Atomic);
+  if (steps.size() <= kMostSteps) step.writes = registers_in(warp, instruction.results);
+  for (RegisterRecord& write : step.writes) write.values.resize(is_pending ? 0 : write.values.size());
   if ((access.global | access.shared) == 0) return;
+  step.kind = access.kind;
+  const Allocation* const home =
+      access.global != 0 ? warp.port->memory.find(access.addresses[lowest_bit(access.global)]) : nullptr;
+  if (home != nullptr) {
+    step.buffer = home->name;
+    step.buffer_start = home->base;
+  }
   step.global = access.global;
   step.shared = access.shared;
   step.bytes = access.bytes;

@@ -51,6 +51,11 @@ struct IssueRecord {
   Delay delay;
 };
 
+struct RegisterRecord {
+  Operand operand;
+  std::vector<u64> values;  // By lane, or just one if it is a scalar register.
+};
+
 struct StepRecord {
   u32 pc;
   Cycles cycle;
@@ -59,6 +64,10 @@ struct StepRecord {
   Mask global = 0, shared = 0;
   u32 bytes = 0, passes = 0, requests = 0;
   std::vector<Address> addresses{};  // By lane, if it touched global or shared memory.
+  Access::Kind kind = Access::Kind::Load;
+  std::string buffer{};      // That the first global address is in,
+  Address buffer_start = 0;  // and where it starts.
+  std::vector<RegisterRecord> reads{}, writes{};
 };
 
 // Issues in each stretch of time. The stretches double in length to stay few.

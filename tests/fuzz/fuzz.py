@@ -12,7 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 FOLDER = ROOT / "build/fuzz"
 WORK = FOLDER / "work"
-TARGETS = "ptx sass code_object kept_text vliw container warnings record flags name npy config launch study".split()
+TARGETS = "ptx sass code_object kept_text vliw container warnings record variables flags name npy config launch study".split()
 FLAGS = "-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all"
 
 
@@ -20,11 +20,11 @@ def call(*words, **options):
     return subprocess.run(list(map(str, words)), check=True, **options)
 
 
-def compiled(workload, gpu, isa="ptx"):
+def compiled(workload, gpu, isa="ptx", options=("--max-cycles=1", "--mode=functional")):
     """What the tools made on the way, from a cache of its own."""
     cache = WORK / "cache"
     shutil.rmtree(cache, ignore_errors=True)
-    words = ["run", workload, "--gpu", gpu, "--compiler=clang", f"--isa={isa}", "--max-cycles=1", "--mode=functional"]
+    words = ["run", workload, "--gpu", gpu, "--compiler=clang", f"--isa={isa}", *options]
     environment = os.environ | {"HEDDLE_CACHE": str(cache)}
     subprocess.run([ROOT / "build/bin/heddle", *words], env=environment, capture_output=True, check=False)
     return [
@@ -48,6 +48,9 @@ def seeds():
             yield "container", b"\x50\xed\x55\xba\1\0\x10\0" + len(entry).to_bytes(8, "little") + entry
     for workload in "opencl/sort", "labs/vliw", "labs/vliw/exercise":
         yield from [("vliw", compiled(workload, "hd5870")[-1]), ("kept_text", compiled(workload, "r9-290x")[-1])]
+    for workload in "saxpy", "reduction":
+        # The last compile for a report is the one that describes the variables.
+        yield "variables", compiled(workload, "a100", "ptx", ("-pn=256", f"--html={WORK}/report.html"))[-1]
     yield "record", b"digests\0known\0saxpy.ptx\0\0.\0seal"
     yield "warnings", b"k.cu:3:7: warning: unused [-Wunused]\nk.cu(4): warning #177-D: unused\nptxas warning : size\n"
     yield (

@@ -10,6 +10,7 @@
 #include "isa/toolchain/job.hpp"
 #include "isa/toolchain/program_request.hpp"
 #include "isa/toolchain/source_record.hpp"
+#include "isa/toolchain/variables.hpp"
 #include "isa/vliw/front_end.hpp"
 #include "sim/config/presets.hpp"
 #include "tools/launch/npy.hpp"
@@ -90,6 +91,9 @@ void fuzz(const std::string& name, const std::string& input) {
     warnings_in(input);
   } else if (name == "record") {
     sources_in(input);
+  } else if (name == "variables") {
+    const Binary described{.file_name = "", .content = input, .compiler = ""};
+    variables_of("saxpy", described, described);
   } else if (name == "flags") {
     read_compiler_flags(split(input, '\n'));
   } else if (name == "name") {

@@ -85,6 +85,75 @@ TEST_CASE("Check: atomics and fences order blocks") {
   CHECK(summaries(bugs_of(kernel("if (t == 0) out[1] += i + 1;"), setup)) == Texts{"global_race 4"});
 }
 
+TEST_CASE("Check: lanes race unless they run in lockstep, or meet in between") {
+  const auto found = [](const std::string& between, const Setup& setup) {
+    const std::string body = "volatile int* v = tile; v[t] = i;\n" + between + "\nout[i] = v[t ^ 1];";
+    return summaries(bugs_of(kernel(body), setup));
+  };
+  for (const Setup& independent : {Setup{"a100"}, Setup{.gpu = "h100", .compiler = "auto", .isa = "auto"}}) {
+    INFO(independent);
+    CHECK(found("", independent) == Texts{"shared_race 4 6"});
+    CHECK(found("__syncwarp();", independent).empty());
+    CHECK(found("__syncwarp(3 << t % 32 / 2 * 2);", independent).empty());
+    CHECK(found("__syncwarp(0x55555555 << t % 2);", independent) == Texts{"shared_race 4 6"});
+  }
+  CHECK(found("", {"gtx480"}).empty());
+  CHECK(found("", {"mi100"}).empty());
+}
+
+TEST_CASE("Check: lost updates, missing fences, and stores beside atomics") {
+  const Setup setup = GENERATE(Setup{"a100"}, Setup{"mi100"}, Setup{"rx7900xt"});
+  INFO(setup);
+  const auto found = [&](const std::string& body, const std::string& shape) {
+    return summaries(bugs_of(kernel(body), setup, shape));
+  };
+  const std::vector<Finding> lost = bugs_of(kernel("*out += 1;"), setup, "grid: 1, block: 32");
+  REQUIRE(summaries(lost) == Texts{"global_race 4"});
+  CHECK_THAT(lost[0].message, Catch::Contains("loses an update"));
+  CHECK(found("if (t < 64) tile[t] = 0;\nout[i] = atomicAdd(&tile[t % 64], 1);", "grid: 1, block: 128") ==
+        Texts{"shared_race 4 5"});
+  // Every thread stores the one value before it reads it.
+  CHECK(found("*(volatile int*)tile = 7;\nout[i] = *(volatile int*)tile;", "grid: 1, block: 128").empty());
+
+  const auto last_block = [&](const std::string& before, const std::string& after) {
+    return found(fmt::format("if (t == 0) {{ out[1 + blockIdx.x] = i; {} tile[0] = atomicAdd(out, 1); {} }}\n"
+                             "__syncthreads();\nif (tile[0] == 63) {{ out[100 + t] = out[1 + t]; if (!t) *out = 0; }}",
+                             before, after),
+                 "grid: 64, block: 64");
+  };
+  CHECK(last_block("__threadfence();", "").empty());
+  CHECK(last_block("", "") == Texts{"missing_fence 4 6"});
+  CHECK(last_block("", "__threadfence();") == Texts{"missing_fence 4 6"});
+
+  const auto flagged = [&](const std::string& fence) {
+    return found(fmt::format("volatile int* flag = out; if (i == 0) {{ out[64] = 5; {} *flag = 1; }}\n"
+                             "if (i == 64) {{ while (*flag == 0) {{}} __threadfence(); out[128] = out[64]; }}",
+                             fence),
+                 "grid: 2, block: 64");
+  };
+  CHECK(flagged("__threadfence();").empty());
+  if (setup.gpu == "a100") CHECK(flagged("") == Texts{"missing_fence 4 5"});
+}
+
+TEST_CASE("Check: shuffles from inactive lanes, and overruns of shared arrays") {
+  const Setup setup = GENERATE(Setup{"a100"}, Setup{.gpu = "h100", .compiler = "auto", .isa = "auto"}, Setup{"mi100"},
+                               Setup{"rx7900xt"});
+  INFO(setup);
+  const auto found = [&](const std::string& body) {
+    return summaries(bugs_of(kernel(body), setup, "grid: 1, block: 32"));
+  };
+  const std::string sum =
+      "int v = out[t]; if (t < 20) {{ for (int gap = 16; gap; gap /= 2) {{\n"
+      "const int other = __shfl_down_sync(0xfffff, v, gap);\n{} }} if (!t) out[99] = v; }}";
+  CHECK(found(fmt::format(fmt::runtime(sum), "v += other;")) == Texts{"inactive_lane 5"});
+  CHECK(found(fmt::format(fmt::runtime(sum), "if (t + gap < 20) v += other;")).empty());
+
+  const std::string two = "__shared__ int a[32], b[32]; a[t] = out[t]; b[t] = out[t + 32]; __syncthreads();\n";
+  CHECK(found(two + "out[t] = a[t + 1] + b[31 - t];") == Texts{"shared_overrun 5"});
+  CHECK(found(two + "out[t] = a[31 - t] + b[t - 1];") == Texts{"shared_overrun 5"});
+  CHECK(found(two + "out[t] = (t % 2 ? a : b)[31 - t];").empty());
+}
+
 TEST_CASE("Check: uninitialised memory, divergent barriers and misaligned accesses") {
   const Setup setup = GENERATE(from_range(all_compilers()));
   INFO(setup);

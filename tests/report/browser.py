@@ -84,11 +84,14 @@ def drive(page, lanes, own_words, other_words):
     page.all("#source tr[data-line$=':4']")[0].click()
     page.all(".advice a")[0].click()
     cells = [cell.get_attribute("textContent") for cell in page.all("#source .panes .pane:first-child .chosen td")]
-    assert (cells[0], cells[3], cells[4]) == ("6", str(lanes), "508k")
+    assert (cells[5], cells[1], cells[2]) == ("6", str(lanes), "508k")
     assert re.search(
         "LDS|ld.shared|ds_read|ds_load",
         "".join(row.text for row in page.all("#source .panes .pane:last-child .chosen")),
     )
+
+    assert page.all("#source .keyword") and page.all("#source .label")
+    assert not re.search(r"s_cbranch\w* \d", page.text("#source")) and all(one.text for one in page.all("h3"))
 
     before = page.text("#chip .controls")
     page.all("#chip input")[0].send_keys(webdriver.Keys.RIGHT)
@@ -102,6 +105,10 @@ def drive(page, lanes, own_words, other_words):
 
     page.press("Next access")
     assert f"{lanes} lanes of 4 bytes touch 4 sectors" in page.text("#stepper")
+    # The first block's first row of threads has x = 0, 1, 2, ..., and reads that element of `from`.
+    rows = dict(row.text.split(" ", 1) for row in page.all("#registers tr") if row.text.startswith("x "))
+    assert rows["x"].split()[-lanes:] == [str(lane % 32) for lane in range(lanes)]
+    assert f"byte of 'from'{''.join(str(4 * lane) for lane in range(lanes))}" in page.text("#registers")
     page.press("Next access")
     assert not page.all(".clash")
     page.press("Next access")

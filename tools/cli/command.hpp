@@ -76,6 +76,7 @@ Command gpus_command();
 Command inspect_command();
 Command new_command();
 Command grade_command();
+Command serve_command();
 Command bench_command();
 Command measure_command();
 Command calibrate_command();

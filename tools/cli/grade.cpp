@@ -1,133 +1,104 @@
-#include <unistd.h>
+#include <algorithm>
+#include <random>
 
-#include <boost/algorithm/string/erase.hpp>
-
-#include "isa/support/process.hpp"
+#include "isa/support/inputs.hpp"
 #include "isa/support/text.hpp"
-#include "sim/config/presets.hpp"
-#include "sim/system/plugins.hpp"
 #include "tools/cli/command.hpp"
-#include "tools/launch/checking.hpp"
-#include "tools/launch/expectations.hpp"
-#include "tools/launch/workloads.hpp"
-#include "tools/study/simulation.hpp"
+#include "tools/grading/marks.hpp"
+#include "tools/grading/sandbox.hpp"
+#include "tools/launch/stopwatch.hpp"
+#include "tools/report/report.hpp"
 
 namespace heddle {
 namespace {
 
-// Far longer than any lab's starter, so that a student's endless loop holds nobody up.
-constexpr Cycles kMostCycles = 3'000'000;
-constexpr u32 kMostSeconds = 300;
+constexpr u32 kLargestSeed = 1'000'000'000;
 
-struct Lab {
-  explicit Lab(const std::string& name) : folder(find_launch_file(name).parent_path()) {
-    if (!fs::exists(folder / kLabName)) throw InputError("{} is not a lab, for it has no {}", name, kLabName);
-    const Node root = read_document(folder / kLabName);
-    root.allow_only({"edit", "launch", "program", "gpus", "set", "proof"});
-    edited = root.at("edit").text();
-    is_program = root.find("program") != nullptr;
-    launch = root.at(is_program ? "program" : "launch").text();
-    if (const Node* proof = root.find("proof")) {
-      if (!is_program) proof->fail("proof is for a program, and this lab has a launch file");
-      needs_proof = proof->flag();
-    }
-    for (const Node& gpu : root.at("gpus").one_or_more()) {
-      gpu.blame([&] { return load_config(gpu.text()); });
-      gpus.push_back(gpu.scalar);
-    }
-    for (const Node& entry : root.optional("set").entries()) set.push_back(entry.key + "=" + entry.text());
-  }
-
-  fs::path folder;
-  std::string edited;  // The one file that is taken from a student. If it is C++, it is a plug-in.
-  std::string launch;  // Or the source of a program, which passes by its exit status.
-  bool is_program = false;
-  bool needs_proof = false;  // The program must also make a file, which an answer that exits early leaves unmade.
-  std::vector<std::string> gpus;
-  std::vector<std::string> set;
-};
-
-std::vector<std::string> problems_on(const GpuConfig& gpu, const fs::path& launch, const SessionOptions& options) {
-  std::vector<std::string> problems;
-  try {
-    for (const Finding& finding : find_bugs(launch, gpu, options)) problems.push_back(finding.message);
-    Session session(launch, gpu, options);
-    Expectations expectations(session);
-    session.run();
-    for (const Check& check : expectations.check()) {
-      if (check.status != Check::Status::Passed) problems.push_back(check.message);
-    }
-  } catch (const std::runtime_error& error) {
-    problems.emplace_back(error.what());
-  }
-  return problems;
+fs::path answer_of(const fs::path& student, const Lab& lab) {
+  std::error_code is_unreadable;
+  return fs::is_directory(student, is_unreadable) ? student / lab.edited : student;
 }
 
-std::vector<std::string> problems_of_program(const Lab& lab, const Simulation& simulation, const fs::path& source,
-                                             u32 jobs) {
-  const GpuConfig gpu = load_config(simulation.gpu, simulation.set);
-  try {
-    write_program(simulation.folder / simulation.command[0], source, gpu.target(), {.warp_size = gpu.core.warp_size});
-    const TemporaryDirectory folder;
-    const fs::path proof = folder.path() / "proof";
-    setenv("HEDDLE_PROOF", proof.c_str(), 1);
-    simulation.run(jobs);
-    if (lab.needs_proof && !fs::exists(proof)) return {"the program ended before its checks did"};
-    return {};
-  } catch (const std::runtime_error& error) {
-    return {error.what()};
-  }
+std::string read_answer(const fs::path& file) {
+  constexpr uintmax_t kLargest = 1 << 20;
+  if (fs::is_symlink(file)) throw InputError("{} is a link, which could lead to another's file", file.string());
+  if (!fs::is_regular_file(file)) throw InputError("there is no {}", file.string());
+  if (fs::file_size(file) > kLargest) throw InputError("{} is larger than {}", file.string(), size_text(kLargest));
+  return read_file(file);
 }
 
-// Those on the first GPU that has any. All but the student's file is the lab's own.
-std::vector<std::string> problems_of(const Lab& lab, const fs::path& student, const SessionOptions& options) {
-  const fs::path answer = fs::is_directory(student) ? student / lab.edited : student;
-  if (!fs::is_regular_file(answer)) return {"there is no " + answer.string()};
-  const TemporaryDirectory copy;
-  fs::copy(lab.folder, copy.path(), fs::copy_options::recursive);
-  write_file(copy.path() / lab.edited, read_file(answer));
-  const auto judge = [&](size_t) -> std::string {
-    alarm(kMostSeconds);
-    if (lab.edited.ends_with(".cpp")) load_plugin(copy.path() / lab.edited);
-    for (const std::string& name : lab.gpus) {
-      const GpuConfig gpu = load_config(name, lab.set);
-      std::string text;
-      const fs::path file = copy.path() / lab.launch;
-      const Simulation program{.launch = {},
-                               .gpu = name,
-                               .set = lab.set,
-                               .isa = "ptx",
-                               .max_cycles = kMostCycles,
-                               .command = {"./check"},
-                               .folder = copy.path()};
-      for (const std::string& problem :
-           lab.is_program ? problems_of_program(lab, program, file, options.jobs) : problems_on(gpu, file, options))
-        text += fmt::format("on {}, {}\f", gpu.name, problem);
-      if (!text.empty()) return text;
-    }
-    return "";
-  };
-  // A plug-in cannot be unloaded, and may crash.
-  std::vector<std::string> problems;
-  run_apart(1, 1, judge, [&](size_t, const Finished& child) {
-    problems = split(boost::erase_all_copy(child.output, (copy.path() / "").string()), '\f');
-  });
-  return problems;
+// Gives the judge's output, which is known to hold a verdict.
+std::string judged(Task task, const Sandbox& sandbox, f64 seconds) {
+  const TemporaryDirectory folder;
+  task.folder = sandbox.scratch(folder.path());
+  const Finished finished = sandbox.run(kJudgeOption, encoded(task), {seconds, task.memory_mib});
+  if (finished.status != 0) throw InputError("{}", finished.output);
+  if (!verdict_in(finished.output, task)) throw InputError("it crashed or exited before its checks had finished");
+  return finished.output;
+}
+
+// The starter shows where credit begins and how long an answer may take, and compiles the lab's own sources once.
+Verdict judge_starter(Task task, const Sandbox& sandbox) {
+  constexpr f64 kMostSeconds = 900;
+  task.answer = task.lab.files.at(task.lab.edited);
+  task.returns_cache = true;
+  try {
+    return verdict_in(judged(task, sandbox, kMostSeconds), task).value_or(Verdict{});
+  } catch (const InputError& error) {
+    throw InputError("the lab's own {} cannot be graded: {}", task.lab.edited, error.what());
+  }
 }
 
 ExitStatus run(const Arguments& arguments) {
-  const Lab lab(arguments.operands[0]);
-  const SessionOptions options{.jobs = arguments.jobs(), .max_cycles = kMostCycles};
+  constexpr u32 kDefaultMib = 2048;
+  constexpr f64 kLeastSeconds = 10;
+  constexpr f64 kTimesTheStarter = 3;
+  std::random_device chance;
+  Task task;
+  task.lab = read_lab(arguments.operands[0]);
+  task.seed = arguments.number("seed", 1 + chance() % kLargestSeed, 0, kLargestSeed);
+  task.memory_mib = arguments.number("memory-limit", kDefaultMib, 256, 1 << 20);
+  task.password = fmt::format("{:08x}{:08x}{:08x}", chance(), chance(), chance());
+  const u64 given_seconds = arguments.number("time-limit", 0, 1, 86400);
+  const u32 jobs = arguments.jobs();
   const std::span students = std::span(arguments.operands).subspan(1);
+  for (const std::string& student : students) note_input(answer_of(student, task.lab));
+  arguments.outputs({"csv"}).check();
+  if (task.lab.is_program && !task.lab.needs_proof)
+    print_warning("this lab has no `proof: true`, so an answer can pass by ending the program early");
+
+  const Sandbox sandbox(!arguments.has("no-sandbox"));
+  const Stopwatch watch;
+  const Verdict of_starter = judge_starter(task, sandbox);
+  task.cache = of_starter.cache;
+  const f64 seconds = given_seconds != 0 ? static_cast<f64>(given_seconds)
+                                         : std::max(kLeastSeconds, kTimesTheStarter * watch.seconds());
+
+  std::map<size_t, Mark> unprinted;
+  std::string table = Mark::csv_heading();
+  size_t printed = 0;
   size_t passed = 0;
-  for (const std::string& student : students) {
-    const std::vector<std::string> problems = problems_of(lab, student, options);
-    fmt::print("{}  {}\n", problems.empty() ? "passed" : "FAILED", student);
-    for (const std::string& problem : problems) fmt::print("        {}\n", join(split(problem, '\n'), "\n          "));
+  const auto judge = [&](size_t index) {
+    task.answer = read_answer(answer_of(students[index], task.lab));
+    return judged(task, sandbox, seconds);
+  };
+  run_apart(students.size(), jobs, judge, [&](size_t index, const Finished& child) {
+    const std::optional<Verdict> verdict = verdict_in(child.output, task);
+    unprinted.emplace(index,
+                      verdict ? Mark(students[index], *verdict, of_starter) : Mark(students[index], child.output));
+    for (; unprinted.contains(printed); ++printed) {
+      const Mark& mark = unprinted.at(printed);
+      fmt::print("{}", mark.text());
+      table += mark.csv_row(task.seed);
+      passed += mark.has_passed() ? 1 : 0;
+    }
     std::fflush(stdout);
-    passed += problems.empty() ? 1 : 0;
-  }
+  });
   if (students.size() > 1) fmt::print("{} of {} passed.\n", passed, students.size());
+  std::fflush(stdout);
+  if (task.lab.takes_seed && !arguments.has("seed") && passed != students.size())
+    fmt::print(stderr, "heddle: the inputs were random; --seed {} gives the same again\n", task.seed);
+  if (arguments.has("csv")) write_file(arguments.text("csv"), table);
   return passed == students.size() ? kSuccess : kCheckFailed;
 }
 
@@ -139,7 +110,12 @@ Command grade_command() {
           "Check answers to a lab's exercise: your own, or a whole class's",
           2,
           ~size_t{0},
-          {jobs_option()},
+          {{"csv", "FILE", "Write a row for each student, with partial credit and the figure achieved"},
+           {"seed", "N", "Make the inputs from this number; default a new one each time"},
+           {"time-limit", "SECONDS", "For each answer; default three times the starter's, and at least 10"},
+           {"memory-limit", "MIB", "For each answer; default 2048"},
+           {"no-sandbox", "", "Let answers read your files and reach the network"},
+           {"jobs,j", "N", "Answers that are graded at once; default one for each processor"}},
           run};
 }
 

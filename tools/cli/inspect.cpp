@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "isa/program/labels.hpp"
 #include "isa/support/text.hpp"
 #include "sim/chip/occupancy.hpp"
 #include "sim/stats/bottleneck.hpp"
@@ -60,8 +61,10 @@ void print_code(const Kernel& kernel) {
              count_of(is_sass ? kernel.ops.size() : kernel.code.size(), "instruction"),
              count_of(kernel.ops.size(), "operation"));
   std::string previous_source;
+  const std::map<u32, std::string> labels = labels_of(kernel);
   for (size_t at = 0; at < kernel.code.size(); ++at) {
     const Instruction& instruction = kernel.code[at];
+    if (labels.contains(at)) fmt::print("{:43}{}:\n", "", labels.at(at));
     if ((is_sass && instruction.op_count == 0) || instruction.text.empty()) continue;
     std::string units = instruction.op_count == 0
                             ? "-"

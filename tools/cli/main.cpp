@@ -6,6 +6,7 @@
 #include "sim/system/plugins.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/heap.hpp"
+#include "tools/grading/judge.hpp"
 
 namespace heddle {
 namespace {
@@ -18,16 +19,17 @@ std::string overview(const std::vector<Command>& commands) {
 
 ExitStatus dispatch(std::vector<std::string> words) {
   const std::vector<Command> commands = {
-      run_command(),       exec_command(),      cc_command(),       build_command(),
-      sweep_command(),     compare_command(),   new_command(),      grade_command(),
-      inspect_command(),   gpus_command(),      validate_command(), measure_command(),
-      calibrate_command(), fit_power_command(), bench_command(),    doctor_command()};
+      run_command(),     exec_command(),     cc_command(),      build_command(),     sweep_command(),
+      compare_command(), new_command(),      grade_command(),   serve_command(),     inspect_command(),
+      gpus_command(),    validate_command(), measure_command(), calibrate_command(), fit_power_command(),
+      bench_command(),   doctor_command()};
   // Bash adds the program, the word and the one before it.
   if (const char* line = std::getenv("COMP_LINE"); line != nullptr && words.size() == 4 && words[0] == "--complete") {
     complete(commands, line, words[2], words[3]);
     return kSuccess;
   }
   if (words.size() >= 3 && words[0] == "--link") link_with_shared_runtime({words.begin() + 1, words.end()});
+  if (words.size() == 1 && words[0] == kJudgeOption) be_judge();
   if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
   if (words.empty() || words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
     fmt::print(words.empty() ? stderr : stdout, "{}", overview(commands));

@@ -5,6 +5,7 @@
 #include "sim/power/power_limit.hpp"
 #include "tools/cli/simulating.hpp"
 #include "tools/launch/checking.hpp"
+#include "tools/launch/launch_step.hpp"
 #include "tools/launch/workloads.hpp"
 #include "tools/report/data_out.hpp"
 #include "tools/report/progress_bar.hpp"
@@ -25,6 +26,21 @@ Simulation simulation_from(const Arguments& arguments) {
 void print_warnings(Session& session, std::set<std::string>& printed) {
   for (const std::string& warning : session.warnings) {
     if (printed.insert(warning).second) print_warning(warning);
+  }
+}
+
+// From a second compile, which cannot change the code that is timed.
+std::vector<VariableLocation> variables_in(const Session& session, const Kernel& kernel) {
+  if (kernel.isa != "ptx" && kernel.isa != "amdgcn") return {};
+  const auto describing = [](const fs::path& file, const Target& target, CompileOptions options) {
+    options.describes_variables = true;
+    return build(file, target, options);
+  };
+  try {
+    return variables_of(kernel.symbol, session.binary, build_source(session.file, session.device.config(), describing));
+  } catch (const InputError& error) {
+    print_warning(fmt::format("the stepper shows no variables, because {}", error.what()));
+    return {};
   }
 }
 
@@ -106,6 +122,7 @@ ExitStatus run(const Arguments& arguments) {
     file.commit();
   }
   std::ranges::copy(warnings_of(gains), std::back_inserter(result.warnings));
+  result.variables = [&](const Kernel& kernel) { return variables_in(session, kernel); };
   if (recording && arguments.has("html"))
     write_file(arguments.text("html"), html_report(result, *recording, checks, findings));
   if (recording && arguments.has("timeline"))

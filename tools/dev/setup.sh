@@ -2,7 +2,7 @@
 
 BUILD_PACKAGES="g++ cmake ninja-build ccache clang-22 lld-22 llvm-22-dev libclc-22 rocm-device-libs zlib1g-dev
   libzstd-dev liblz4-dev libboost-program-options-dev libfmt-dev libmuparser-dev libyaml-cpp-dev nlohmann-json3-dev
-  opencl-c-headers python3-dev"
+  opencl-c-headers bubblewrap libjs-codemirror libjs-marked python3"
 
 install_packages() {
   if ! command -v dpkg-query > /dev/null; then

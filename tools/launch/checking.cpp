@@ -31,6 +31,11 @@ std::vector<Finding> find_bugs(const fs::path& launch_file, const GpuConfig& con
   options.jobs = 1;
   options.timed = options.sampled = false;
   options.print = {};
+  options.prefers_ptx = true;
+  options.compile = [compile = options.compile](const fs::path& file, const Target& target, CompileOptions how) {
+    how.bounds_shared_arrays = true;
+    return compile(file, target, how);
+  };
   Session session(launch_file, config, options);
   CheckedSteps steps(session);
   try {

@@ -119,6 +119,7 @@ Session& Expectations::reference_named(const Node& node) {
   options.timed = options.sampled = false;
   options.print = {};
   options.max_cycles = kNever;
+  options.compile = build;
   options.overrides = session_.file.overrides_for(node, config);
   reference = std::make_unique<Session>(path, config, options);
   return *reference;
@@ -170,13 +171,16 @@ Check Expectations::check_counter(const Node& bounds) const {
   if (!totals.contains(bounds.key))
     return {bounds.key, Check::Status::Skipped, bounds.key + " is not counted in functional mode"};
   const f64 value = totals.at(bounds.key);
+  f64 limit = 0;
   for (const Node& bound : bounds.children) {
-    const auto limit = static_cast<f64>(session_.file.parameters.number(bound));
+    limit = static_cast<f64>(session_.file.parameters.number(bound));
     if (bound.key == "min" ? value >= limit : value <= limit) continue;
     return {bounds.key, Check::Status::Failed,
-            fmt::format("{} is {:.10g}, but its {} is {:.10g}", bounds.key, value, bound.key, limit)};
+            fmt::format("{} is {:.10g}, but its {} is {:.10g}", bounds.key, value, bound.key, limit),
+            Check::Figure{value, limit}};
   }
-  return {bounds.key, Check::Status::Passed, fmt::format("{} is {:.10g}, within its bounds", bounds.key, value)};
+  return {bounds.key, Check::Status::Passed, fmt::format("{} is {:.10g}, within its bounds", bounds.key, value),
+          Check::Figure{value, limit}};
 }
 
 }  // namespace heddle

@@ -12,6 +12,11 @@ struct Check {
   std::string name;  // Of the buffer or counter.
   Status status;
   std::string message;
+  // Of a counter: its value, and the bound that it broke, or else its last.
+  struct Figure {
+    f64 value, bound;
+  };
+  std::optional<Figure> figure{};
 };
 
 class Expectations {

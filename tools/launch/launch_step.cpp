@@ -17,16 +17,18 @@ Dim3 read_size(const Node& node, const Parameters& parameters, const Dim3& most)
 
 }  // namespace
 
-Binary build_source(const LaunchFile& file, const GpuConfig& config) {
+Binary build_source(const LaunchFile& file, const GpuConfig& config, const Compile& compile) {
   const Node& source = file.root.at("source");
   const fs::path path = file.path_of(source);
   const CompileOptions options = file.compile_options();
-  return source.blame([&] { return build(path, config.target(), options); });
+  return source.blame([&] { return compile(path, config.target(), options); });
 }
 
-std::unique_ptr<Module> load_code(const LaunchFile& file, const Binary& binary, Device& device, bool is_simulated) {
+std::unique_ptr<Module> load_code(const LaunchFile& file, const Binary& binary, Device& device, bool is_simulated,
+                                  bool prefers_ptx) {
   const Node* chosen = file.root.find("isa");
   std::string isa = chosen != nullptr ? chosen->scalar : "auto";
+  if (prefers_ptx && isa == "auto") isa = kPtxIfAny;
   if (!is_simulated && binary.cubin.empty()) isa = "ptx";
   return load_module(binary, device.config().target(), device.memory(), isa);
 }

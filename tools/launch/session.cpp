@@ -42,8 +42,8 @@ Session::Session(const fs::path& path, const GpuConfig& config, SessionOptions s
       system(config, system_options(options),
              {.warn = [this](const std::string& warning) { warnings.insert(warning); }, .progress = options.progress}),
       device(system.cards.front()),
-      binary(build_source(file, config)),
-      module(load_code(file, binary, device, options.simulated)),
+      binary(build_source(file, config, options.compile)),
+      module(load_code(file, binary, device, options.simulated, options.prefers_ptx)),
       buffers(file, *module, system),
       results(system.log.results) {
   for (const fs::path& input : binary.inputs) note_input(input);

@@ -23,6 +23,8 @@ struct SessionOptions {
   bool allows_stray_loads = false;
   // Is asked before each launch, counted from 0. It may change the launch, which runs only if it gives true.
   std::function<bool(size_t number, Launch&)> selects{};
+  Compile compile = build;  // Only for the file's own source, and not for a reference's.
+  bool prefers_ptx = false;
 };
 
 // Is told of each step before it happens.

@@ -21,6 +21,6 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Runs CUDA, HIP and OpenCL on a simulated G
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, lld-22, libclc-22, rocm-device-libs")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, lld-22, libclc-22, rocm-device-libs, bubblewrap, libjs-codemirror, libjs-marked, python3")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, ocl-icd-libopencl1, python3-venv")
 include(CPack)

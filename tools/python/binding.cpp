@@ -1,6 +1,6 @@
-// The simulator inside Python's process. heddle/_device.py makes it pleasant to use.
-#include <pybind11/pybind11.h>
-#include <pybind11/stl.h>
+// The simulator inside Python's process. These are plain C functions, so that one build serves every version of Python.
+// heddle/_binding.py calls them.
+#include <atomic>
 
 #include "sim/config/presets.hpp"
 #include "sim/power/power_limit.hpp"
@@ -9,8 +9,6 @@
 #include "tools/launch/launch_step.hpp"
 #include "tools/launch/stopwatch.hpp"
 #include "tools/report/report.hpp"
-
-namespace py = pybind11;
 
 namespace heddle {
 namespace {
@@ -25,36 +23,29 @@ class HeldDevice {
                  .host = {jobs != 0 ? jobs : usable_host_threads()},
                  .max_cycles = max_cycles != 0 ? max_cycles : kNever},
         system_(load_config(gpu, set), options_,
-                {.warn = [this](const std::string& warning) { warnings_.insert(warning); }, .progress = heed_signals}) {
-  }
+                {.warn = [this](const std::string& warning) { warnings_.insert(warning); },
+                 .progress =
+                     [this](const std::string& /*kernel*/, f64 /*fraction_done*/) {
+                       if (is_interrupted) throw std::runtime_error("the launch was interrupted");
+                     }}) {}
 
-  py::memoryview allocate(const std::string& name, const std::string& type, u64 count, bool is_managed) {
+  std::byte* allocate(const std::string& name, const std::string& type, u64 count, bool is_managed) {
     const std::optional<ElementType> element = element_type_named(type);
     if (!element) throw InputError("unknown type '{}'", type);
-    const std::span<std::byte> bytes =
-        buffers_.allocate(name, *element, count, is_managed || system_.config.managed.buffers).elements.bytes;
-    return py::memoryview::from_memory(bytes.data(), std::ssize(bytes));
+    return buffers_.allocate(name, *element, count, is_managed || system_.config.managed.buffers).elements.bytes.data();
   }
 
   void release(const std::string& name) { buffers_.release(name); }
 
-  // The file has one step, and names this device's buffers. Gives the result as JSON, and what the kernel printed.
-  std::pair<py::bytes, py::bytes> launch(const std::string& path) {
-    std::string result;
-    {
-      const py::gil_scoped_release others_may_run;
-      result = run(LaunchFile(path, system_.config, {}));
-    }
-    return {result, std::exchange(printed_, {})};
+  // The file has one step, and names this device's buffers. Gives the result as JSON, a zero, and what it printed.
+  std::string launch(const std::string& path) {
+    const std::string result = run(LaunchFile(path, system_.config, {}));
+    return result + '\0' + std::exchange(printed_, {});
   }
+
+  std::atomic<bool> is_interrupted = false;
 
  private:
-  // So that Ctrl-C ends a long launch.
-  static void heed_signals(const std::string& /*kernel*/, f64 /*fraction_done*/) {
-    const py::gil_scoped_acquire lock;
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-  }
-
   std::string run(const LaunchFile& file) {
     constexpr size_t kMostPrinted = 64 << 20;
     const Stopwatch watch;
@@ -101,17 +92,76 @@ class HeldDevice {
   std::map<std::string, std::unique_ptr<Module>> modules_;
 };
 
-}  // namespace
-}  // namespace heddle
+// What a call gives, or why it failed. It lasts until this thread's next call.
+struct Reply {
+  ExitStatus status;
+  const char* text;
+  size_t bytes;
+};
 
-PYBIND11_MODULE(_binding, module) {
-  using heddle::HeldDevice;
-  py::register_exception<heddle::InputError>(module, "InputError");
-  py::register_exception<heddle::KernelFault>(module, "KernelFault");
-  module.def("load_plugin", &heddle::load_plugin);
-  py::class_<HeldDevice>(module, "Device")
-      .def(py::init<const std::string&, const heddle::Texts&, const std::string&, heddle::u32, heddle::Cycles>())
-      .def("allocate", &HeldDevice::allocate)
-      .def("release", &HeldDevice::release)
-      .def("launch", &HeldDevice::launch);
+template <class Action>
+const Reply* reply_of(const Action& action) {
+  thread_local std::string text;
+  thread_local Reply reply;
+  reply.status = kSuccess;
+  text.clear();
+  const auto fail = [&](ExitStatus status, const std::exception& error) {
+    reply.status = status;
+    text = error.what();
+  };
+  try {
+    action(text);
+  } catch (const InputError& error) {
+    fail(kBadInput, error);
+  } catch (const KernelFault& fault) {
+    fail(kKernelFault, fault);
+  } catch (const std::exception& error) {
+    fail(kCheckFailed, error);
+  }
+  reply.text = text.data();
+  reply.bytes = text.size();
+  return &reply;
 }
+
+HeldDevice& held(void* device) { return *static_cast<HeldDevice*>(device); }
+
+}  // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+const void* heddle_load_plugin(const char* path) {
+  return reply_of([&](std::string& /*text*/) { load_plugin(path); });
+}
+
+const void* heddle_open(void** device, const char* gpu, const char* const* set, size_t keys, const char* mode, u32 jobs,
+                        Cycles max_cycles) {
+  return reply_of(
+      [&](std::string& /*text*/) { *device = new HeldDevice(gpu, {set, set + keys}, mode, jobs, max_cycles); });
+}
+
+const void* heddle_close(void* device) {
+  return reply_of([&](std::string& /*text*/) { delete &held(device); });
+}
+
+const void* heddle_allocate(void* device, void** memory, const char* name, const char* type, u64 count,
+                            bool is_managed) {
+  return reply_of([&](std::string& /*text*/) { *memory = held(device).allocate(name, type, count, is_managed); });
+}
+
+const void* heddle_release(void* device, const char* name) {
+  return reply_of([&](std::string& /*text*/) { held(device).release(name); });
+}
+
+const void* heddle_launch(void* device, const char* path) {
+  return reply_of([&](std::string& text) { text = held(device).launch(path); });
+}
+
+// Ends a launch that another thread is running.
+const void* heddle_interrupt(void* device) {
+  return reply_of([&](std::string& /*text*/) { held(device).is_interrupted = true; });
+}
+}
+#pragma GCC visibility pop
+
+}  // namespace heddle

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "isa/program/labels.hpp"
 #include "isa/support/text.hpp"
 #include "sim/chip/occupancy.hpp"
 #include "sim/power/by_instruction.hpp"
@@ -12,6 +13,7 @@
 #include "tools/report/rates.hpp"
 #include "tools/report/report.hpp"
 #include "tools/report/source_files.hpp"
+#include "tools/report/steps.hpp"
 
 namespace heddle {
 namespace {
@@ -28,9 +30,6 @@ std::string embedded(const Json& json) {
     text += letter == '<' ? "\\u003c" : std::string(1, letter);
   return text;
 }
-
-// A mask is too wide for JavaScript's numbers.
-std::string hex(Mask mask) { return fmt::format("{:x}", mask); }
 
 // Of very long code, only what ran most.
 Json code_json(const Profile& profile, const std::vector<f64>& joules, SourceFiles& files) {
@@ -120,23 +119,6 @@ Json energy_json(const Energy& energy, const GpuConfig& config) {
   return json;
 }
 
-Json steps_json(const CoreProfile& core) {
-  Json steps = Json::array();
-  for (const StepRecord& step : core.steps) {
-    Json parked = Json::array();
-    for (const Path& path : step.parked) parked.push_back({path.pc, hex(path.lanes)});
-    Json row = {step.pc, step.cycle, hex(step.running), hex(step.active), parked};
-    if (!step.addresses.empty()) {
-      const Address lowest = std::ranges::min(step.addresses);
-      Json offsets = Json::array();
-      for (const Address address : step.addresses) offsets.push_back(address - lowest);
-      row.push_back({hex(step.global), hex(step.shared), step.bytes, step.passes, step.requests, lowest, offsets});
-    }
-    steps.push_back(row);
-  }
-  return steps;
-}
-
 Json followed_json(const Recording::Series& series, const Reported& run) {
   const Profile& profile = series.profile;
   const size_t number = series.followed.value_or(0);
@@ -153,7 +135,8 @@ Json followed_json(const Recording::Series& series, const Reported& run) {
                               delay.pipe_reason});
   for (const CoreProfile& core : profile.cores) {
     if (core.steps.empty()) continue;
-    json["steps"] = steps_json(core);
+    const Kernel& kernel = *profile.launch.kernel;
+    json.update(steps_json(core, kernel, run.variables ? run.variables(kernel) : std::vector<VariableLocation>{}));
     json["moreSteps"] = core.ran_out_of_steps;
     json["block"] = describe(profile.launch.position_of(core.stepped_block.value_or(0)));
   }
@@ -190,6 +173,7 @@ Json series_json(const Recording::Series& series, const Reported& run) {
       {"verdict", verdict_of(result, config).text},
       {"stalls", result.counters.stall_cycles},
       {"code", code_json(profile, energy_by_instruction(energy, profile, config), files)},
+      {"labels", labels_of(*profile.launch.kernel)},
       {"energy", energy_json(energy, config)},
       {"memory", memory_json(result.counters, config)},
       {"advice", Json::array()},
@@ -305,8 +289,8 @@ std::string html_report(const Reported& run, const Recording& recording, const s
     data["stalls"].push_back({describe(static_cast<Stall>(stall)).name, describe(static_cast<Stall>(stall)).meaning});
   if (run.process > 1) data["process"] = run.process;
   if (run.sampled) data["sampled"] = sampling_of(run.results).fraction;
-  for (const Check& check : checks) data["notes"].push_back({check.status == Check::Status::Failed, check.message});
-  for (const Finding& finding : findings) data["notes"].push_back({true, finding.message});
+  for (const Check& check : checks) data["notes"].push_back({check.status, check.name, check.message});
+  for (const Finding& finding : findings) data["notes"].push_back({Check::Status::Failed, "", finding.message});
 
   const std::vector<const Recording::Series*> ranked = recording.ranked(run.results);
   if (run.program != nullptr) data["program"] = program_json(*run.program, run);
@@ -321,8 +305,8 @@ std::string html_report(const Reported& run, const Recording& recording, const s
 
   const fs::path folder = data_directory() / "page";
   std::string scripts;
-  for (const char* name :
-       {"draw", "program", "verdict", "code", "inlined", "charts", "energy", "chip", "timeline", "stepper", "main"})
+  for (const char* name : {"draw", "colours", "program", "verdict", "code", "inlined", "charts", "energy", "chip",
+                           "timeline", "registers", "stepper", "main"})
     scripts += read_file(folder / (name + std::string(".js")));
   return fmt::format(fmt::runtime(read_file(folder / "report.html")),
                      fmt::arg("style", read_file(folder / "report.css")), fmt::arg("data", embedded(data)),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/check/findings.hpp"
+#include "isa/toolchain/variables.hpp"
 #include "tools/launch/expectations.hpp"
 #include "tools/report/program_trace.hpp"
 #include "tools/report/ranges.hpp"
@@ -22,6 +23,7 @@ struct Reported {
   std::vector<std::string> warnings{};
   u32 process = 1;  // Its place among those of a program that used the GPU.
   const Ranges* ranges = nullptr;
+  std::function<std::vector<VariableLocation>(const Kernel&)> variables{};  // For the stepper.
 
   std::string tools() const { return tools_of(compiler, assembler); }
 };
@@ -50,7 +52,7 @@ std::string timeline_report(const Reported& run, const Recording& recording);
 // For standard error.
 void print_warning(const std::string& warning);
 std::string findings_text(const std::vector<Finding>& findings);
-// "Passed: --check found no bugs."
+// "Passed: --check found no bugs. It looked for ..."
 std::string verdict_of_check(const std::vector<Finding>& findings);
 
 // "1.25 ms"

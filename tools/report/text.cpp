@@ -167,7 +167,9 @@ std::string findings_text(const std::vector<Finding>& findings) {
 }
 
 std::string verdict_of_check(const std::vector<Finding>& findings) {
-  return findings.empty() ? "Passed: --check found no bugs.\n"
+  return findings.empty() ? "Passed: --check found no bugs. It looked for races, lost updates, missing fences and "
+                            "waits, uninitialised reads, shared overruns, misaligned accesses, divergent barriers and "
+                            "shuffles from inactive lanes.\n"
                           : fmt::format("FAILED: --check found {}.\n", count_of(findings.size(), "bug"));
 }
 

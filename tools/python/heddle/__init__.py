@@ -1,6 +1,7 @@
 """Run GPU kernels on simulated GPUs. docs/python.md is the manual."""
 
 from ._device import Array, Device
+from ._notebook import load_ipython_extension
 from ._program import HeddleError, InputError, KernelFault
 from ._result import Check, Energy, Gain, Launch, Occupancy, Resources, Result, Sampling, Totals
 from ._run import LocalBytes, Options, launch, run
@@ -26,6 +27,7 @@ __all__ = [
     "Totals",
     "launch",
     "launch_triton",
+    "load_ipython_extension",
     "run",
     "sweep",
 ]

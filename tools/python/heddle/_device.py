@@ -1,40 +1,26 @@
 """A simulated GPU in this process, which keeps its arrays and its caches between launches."""
 
-import importlib
 import itertools
 import json
-import os
 import sys
 import tempfile
 import threading
 import warnings
 import weakref
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._program import FileName, InputError, KernelFault, write_yaml
+from ._binding import HeldDevice, load_plugin
+from ._program import FileName, InputError, write_yaml
 from ._result import Result, result_of
 from ._run import Shape, argument_of, assignments_of, source_file
 
 DEVICES: "weakref.WeakSet[Device]" = weakref.WeakSet()
 PLUGINS: set[Path] = set()
-
-
-@contextmanager
-def binding() -> Iterator[Any]:
-    """The extension module, whose errors become this package's."""
-    module = importlib.import_module(".lib._binding", __package__)
-    try:
-        yield module
-    except module.InputError as error:
-        raise InputError(str(error)) from None
-    except module.KernelFault as error:
-        raise KernelFault(str(error)) from None
 
 
 def type_name(dtype: np.dtype[Any]) -> str:
@@ -98,15 +84,14 @@ class Device:
             raise InputError(f"the mode {mode!r} is not supported; the choices are timing, sampled and functional")
         if not 1 <= (1 if jobs is None else jobs) <= 1024 or (max_cycles is not None and max_cycles < 1):
             raise InputError("jobs must be from 1 to 1024, and max_cycles at least 1")
-        with binding() as module:
-            for path in (Path(plugin).resolve() for plugin in plugins or ()):
-                if path not in PLUGINS and DEVICES:
-                    raise InputError(f"a plug-in changes every device, so delete the others before loading {path.name}")
-                if path not in PLUGINS:
-                    module.load_plugin(os.fsencode(path))
-                    PLUGINS.add(path)
-            keys = assignments_of({**(set or {}), **({} if seed is None else {"chance.seed": seed})}, False)
-            self._held = module.Device(os.fsencode(gpu), keys, mode, jobs or 0, max_cycles or 0)
+        for path in (Path(plugin).resolve() for plugin in plugins or ()):
+            if path not in PLUGINS and DEVICES:
+                raise InputError(f"a plug-in changes every device, so delete the others before loading {path.name}")
+            if path not in PLUGINS:
+                load_plugin(path)
+                PLUGINS.add(path)
+        keys = assignments_of({**(set or {}), **({} if seed is None else {"chance.seed": seed})}, False)
+        self._held = HeldDevice(gpu, keys, mode, jobs or 0, max_cycles or 0)
         self._lock = threading.Lock()
         self._numbers = itertools.count(1)
         self._unreachable: list[str] = []
@@ -118,11 +103,11 @@ class Device:
         """A managed array starts on the host, and its pages come when a kernel touches them."""
         outline = np.broadcast_to(np.zeros((), dtype), shape)
         name = f"array{next(self._numbers)}"
-        with self._lock, binding():
+        with self._lock:
             # The collector may drop an array in the middle of a launch, so its memory is freed only here.
             while self._unreachable:
                 self._held.release(self._unreachable.pop())
-            memory = self._held.allocate(name, type_name(outline.dtype), outline.size, managed)
+            memory = self._held.allocate(name, type_name(outline.dtype), outline.size, outline.nbytes, managed)
         array = Array(self, name, np.frombuffer(memory, outline.dtype).reshape(outline.shape))
         weakref.finalize(array, self._unreachable.append, name)
         return array
@@ -159,10 +144,10 @@ class Device:
         step = {"kernel": kernel, "grid": grid, "block": block, "shared_bytes": shared_bytes, "args": arguments}
         macros = dict(text.partition("=")[::2] for text in assignments_of(defines or {}, True))
         folder = Path(self._folder.name)
-        with self._lock, binding():
+        with self._lock:
             content = {"source": source_file(source, folder), "compiler": compiler, "isa": isa, "launches": [step]}
             content["defines"] = {name: value or None for name, value in macros.items()}
-            report, printed = self._held.launch(os.fsencode(write_yaml(folder / "launch.yaml", content)))
+            report, printed = self._held.launch(write_yaml(folder / "launch.yaml", content))
         sys.stdout.write(printed.decode(errors="replace"))
         result = result_of(json.loads(report))
         for message in result.warnings:

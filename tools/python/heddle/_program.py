@@ -4,7 +4,6 @@ import inspect
 import json
 import os
 import subprocess
-import sys
 import tempfile
 import warnings
 from collections.abc import Sequence
@@ -28,6 +27,10 @@ class InputError(HeddleError, ValueError):
 
 class KernelFault(HeddleError):
     """The kernel faulted, deadlocked or passed max_cycles."""
+
+
+def error_of(status: int, message: str) -> HeddleError:
+    return {2: InputError, 3: KernelFault}.get(status, HeddleError)(message or f"heddle ended with status {status}")
 
 
 def relay(text: str, known: Sequence[str] = ()) -> None:
@@ -77,9 +80,8 @@ def call(*words: FileName) -> str:
     status, is_run = process.returncode, words[0] == "run"
     # A sweep whose points all failed still has a table, but a run that could not write its reports has failed.
     if not output or (is_run and status not in (0, 1)):
-        kind = {2: InputError, 3: KernelFault}.get(status, HeddleError)
-        raise kind(errors.replace("heddle: ", "", 1).strip() or f"heddle ended with status {status}")
-    relay(errors, json.loads(output)["warnings"] if is_run and errors else ())
+        raise error_of(status, errors.replace("heddle: ", "", 1).strip())
+    relay(errors, json.loads(output)["warnings"] if "--json=-" in words and errors else ())
     return output
 
 
@@ -93,7 +95,3 @@ def write_yaml(path: Path, content: dict[str, Any]) -> Path:
     """As JSON, which is YAML too."""
     path.write_text(json.dumps(content, default=plain, ensure_ascii=False, indent=1), encoding="utf-8")
     return path
-
-
-def main() -> None:
-    os.execv(PROGRAM, [str(PROGRAM), *sys.argv[1:]])

@@ -5,7 +5,8 @@ import json
 import math
 import os
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
@@ -173,6 +174,19 @@ class Buffers:
                 array[...] = outputs[name].reshape(array.shape)
 
 
+@contextmanager
+def launch_file(source: FileName, step: dict[str, Any], args: Sequence[Any], saves: bool) -> Iterator[Path]:
+    """A file for one launch, in a folder of its own. Afterwards, the arrays get what it saved."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        buffers = Buffers(folder)
+        step = step | {"args": [argument_of(value, buffers.name_of) for value in args]}
+        content = {"source": source_file(source, folder), "buffers": buffers.section(saves), "launches": [step]}
+        yield write_yaml(folder / "launch.yaml", content)
+        if saves:
+            buffers.read_back()
+
+
 def launch(
     source: FileName,
     kernel: str,
@@ -188,14 +202,6 @@ def launch(
 
     `source` is a kernel file, or the text of a CUDA, HIP or OpenCL one.
     """
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        buffers = Buffers(folder)
-        arguments = [argument_of(value, buffers.name_of) for value in args]
-        saves = options.get("mode") != "sampled"
-        step = {"kernel": kernel, "grid": grid, "block": block, "shared_bytes": shared_bytes or 0, "args": arguments}
-        content = {"source": source_file(source, folder), "buffers": buffers.section(saves), "launches": [step]}
-        result = run(write_yaml(folder / "launch.yaml", content), gpu, **options)
-        if saves:
-            buffers.read_back()
-        return result
+    step = {"kernel": kernel, "grid": grid, "block": block, "shared_bytes": shared_bytes or 0}
+    with launch_file(source, step, args, options.get("mode") != "sampled") as path:
+        return run(path, gpu, **options)

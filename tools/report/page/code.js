@@ -6,6 +6,8 @@ function instructionsOf(series) {
   return series.byPc;
 }
 
+const labelsOf = series => new Map(series.labels);
+
 // The instructions of each source line.
 function linesOf(series) {
   const lines = new Map();
@@ -36,26 +38,27 @@ function sourceSection(series) {
 
   function listing(title, entries) {
     const longest = largest(entries.map(({members = []}) => sum(stallsOf(members)))) || 1;
-    const head = [["", 38], [title], ["Execs", 48, `Instructions that ${terms.warp}s executed`],
+    const head = [["Execs", 48, `Instructions that ${terms.warp}s executed`],
       ["Lanes", 42, `Active, of ${series.lanes}`], ["Confl.", 46, `Bank conflicts: extra passes through ${terms.shared}`],
-      ["Trans.", 46, "Memory transactions"], ["Stalls", 64, "Time spent waiting to issue it"]];
-    const row = ({heading, key, number, text, members = [], isFolded, pc, stack}) => {
+      ["Trans.", 46, "Memory transactions"], ["Stalls", 64, "Time spent waiting to issue it"], ["", 38], [title]];
+    const row = ({heading, label, key, number, text, members = [], isFolded, pc, stack}) => {
       if (heading !== undefined) return h("tr", {class: "file"}, h("td", {colspan: head.length}, heading));
+      if (label) return h("tr", {}, h("td", {colspan: head.length - 1}), h("td", {class: "text builtin label"}, `${label}:`));
       const total = name => sum(members.map(one => one[name]));
       const runs = sum(members.filter(one => isFolded || one.operations > 0).map(one => one.executions));
       const lanes = total("lanes") / total("executions");
       const stalls = stallsOf(members);
       return h("tr", {"data-line": key, "data-stalls": sum(stalls), "data-pc": pc, title: stack,
         class: runs && !isFolded ? undefined : "idle", onclick: () => chooseLine(key)},
-        h("td", {class: "number"}, number), h("td", {class: "text"}, text),
         h("td", {title: commas(runs)}, runs > 0 && short(runs)),
         h("td", {class: lanes < 0.75 * series.lanes ? "warn" : undefined}, runs > 0 && Math.round(lanes)),
         h("td", {class: "warn"}, total("conflicts") > 0 && short(total("conflicts"))),
         h("td", {}, total("requests") > 0 && short(total("requests"))),
         h("td", {}, sum(stalls) > 0 && bar(stalls.map((cycles, reason) => [cycles / longest, stallColour(reason),
-          `${(100 * cycles / stalled).toFixed(1)}% of all stalls: ${stallMeaning(reason)}`]))));
+          `${(100 * cycles / stalled).toFixed(1)}% of all stalls: ${stallMeaning(reason)}`]))),
+        h("td", {class: "number"}, number), h("td", {class: "text"}, text));
     };
-    return h("div", {class: "pane"}, h("table", {class: "listing"}, headings(head), entries.map(row)));
+    return h("div", {class: "pane"}, h("table", {class: "listing code"}, headings(head), entries.map(row)));
   }
 
   // A file that could not be read still has its lines' counts.
@@ -64,11 +67,13 @@ function sourceSection(series) {
     if (!file.name && !used.some(line => lines.get(`${index}:${line}`).some(one => one.issues > 0))) return [];
     const numbers = [...new Set([...Object.keys(file.lines).map(Number), ...used])].sort((a, b) => a - b);
     return numbers.length === 0 ? [] : [{heading: file.name || "No source line"}, ...numbers.map(number =>
-      ({key: `${index}:${number}`, number: number || "", text: file.lines[number] ?? "", members: lines.get(`${index}:${number}`)}))];
+      ({key: `${index}:${number}`, number: number || "", text: colouredSource(file.lines[number] ?? ""), members: lines.get(`${index}:${number}`)}))];
   });
-  const machine = [...instructionsOf(series).values()].filter(one => one.text).map(one =>
-    ({key: `${one.file}:${one.line}`, number: one.pc, text: one.text, members: [one], isFolded: one.operations === 0,
-      pc: one.pc, stack: inlineStack(series, one)}));
+  const labels = labelsOf(series);
+  const machine = [...instructionsOf(series).values()].flatMap(one => [
+    ...labels.has(one.pc) ? [{label: labels.get(one.pc)}] : [],
+    {key: `${one.file}:${one.line}`, number: one.pc, text: colouredMachineCode(one.text), members: [one],
+      isFolded: one.operations === 0, pc: one.pc, stack: inlineStack(series, one)}]);
 
   return section("source", "Source and machine code",
     "Click a line to see its instructions. A stall is charged to the instruction that waited, which for a load is the " +

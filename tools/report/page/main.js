@@ -4,12 +4,17 @@ const overview = [
     h("h2", {}, "Warnings"), data.warnings.map(text => h("p", {class: "failed"}, text))),
   data.program && programSection()].filter(Boolean);
 
+// A page that frames this one can ask for one section, as in "report.html#only=stepper".
+const only = /^#only=(\w+)$/.exec(location.hash)?.[1];
+document.body.classList.toggle("framed", only !== undefined);
+
 function showSeries(series) {
   const drawings = [];
   const sections = [verdictSection, sourceSection, rooflineSection, memorySection, energySection, occupancySection,
     chipSection, timelineSection, stepperSection];
-  document.querySelector("main").replaceChildren(...overview,
-    ...sections.map(make => make(series, draw => drawings.push(draw))));
+  const wanted = sections.filter(make => !only || make.name === `${only}Section`);
+  document.querySelector("main").replaceChildren(...only ? [] : overview,
+    ...wanted.map(make => make(series, draw => drawings.push(draw))));
   document.title = `${series.kernel} on ${gpu.name}`;
   window.onresize = () => drawings.forEach(draw => draw());
   window.onresize();

@@ -9,7 +9,11 @@ function verdictSection(series) {
   const advice = series.advice.map(([topic, text, file, line]) => h("li", {},
     h("b", {}, topic),
     line > 0 && h("a", {href: "#source", onclick: () => chooseLine(`${file}:${line}`)}, lineName(series, file, line)),
-    " ", text, line > 0 && h("code", {}, lineText(series, file, line).trim())));
+    " ", text, line > 0 && h("code", {}, colouredSource(lineText(series, file, line).trim()))));
+  // A buffer's name may be any word, so it is set apart from the sentence.
+  const [PASSED, FAILED, SKIPPED] = range(3);
+  const notes = wanted => data.notes.filter(([status]) => status === wanted).map(([, name, text]) =>
+    name && text.startsWith(`${name} `) ? [h("code", {class: "name"}, `‘${name}’`), text.slice(name.length)] : text);
   const [waves, lastWave] = series.waves;
   const launches = series.launches > 1 ? `${commas(series.launches)} launches, each ` : "";
 
@@ -22,7 +26,7 @@ function verdictSection(series) {
       data.tools && ` from ${data.tools}`, `. This GPU is ${gpu.trust}.`, gpu.sustained && ` ${gpu.sustained}`,
       data.sampled < 1 && ` Sampled: the counts by line are of the ${percent(data.sampled)} that was timed.`,
       data.leftOut > 0 && ` ${counted(data.leftOut, "other kernel")} did not fit in this report.`),
-    data.notes.filter(([failed]) => failed).map(([, text]) => h("p", {class: "failed"}, text)),
+    notes(FAILED).map(text => h("p", {class: "failed"}, text)),
     h("p", {class: "verdict"}, series.verdict),
     h("div", {class: "figures"},
       figure(duration(series.cycles), `${commas(series.cycles)} cycles`),
@@ -42,5 +46,6 @@ function verdictSection(series) {
       h("div", {}, h("h3", {}, `Where ${terms.warp}s stalled`), meters(stalls))),
     h("h3", {}, "Advice"),
     advice.length ? h("ul", {class: "advice"}, advice) : h("p", {}, "No line stands out as wasteful."),
-    data.notes.filter(([failed]) => !failed).map(([, text]) => h("p", {class: "muted"}, `Checks: ${text}.`)));
+    notes(PASSED).map(text => h("p", {class: "muted"}, "Check passed: ", text, ".")),
+    notes(SKIPPED).map(text => h("p", {class: "muted"}, "Check skipped: ", text, ".")));
 }

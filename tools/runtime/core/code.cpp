@@ -24,7 +24,8 @@ Module& Code::module(u32 card) {
   const Binary& binary = unpacked ? *unpacked : binary_;
   if (target.is_nvidia() && binary.content.starts_with("\177ELF"))
     throw InputError("{} is not code for {}", binary.file_name, target.name);
-  Loaded loaded{load_module(binary, target, runtime.memory(card), runtime.settings.isa), {}};
+  const bool prefers_ptx = runtime.settings.check && runtime.settings.isa == "auto";
+  Loaded loaded{load_module(binary, target, runtime.memory(card), prefers_ptx ? kPtxIfAny : runtime.settings.isa), {}};
   for (const auto& [symbol, variable] : loaded.module->variables()) {
     if (variable.bytes == 0) continue;
     const std::span<std::byte> value = runtime.memory(card).view(variable.address, variable.bytes);

@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <linux/memfd.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -41,7 +43,7 @@ int open_pages(const std::string& path, u64 inode) {
 
 }  // namespace
 
-PageFile::PageFile(u64 bytes) : descriptor_(memfd_create(kLabel, MFD_CLOEXEC)) {
+PageFile::PageFile(u64 bytes) : descriptor_(static_cast<int>(syscall(SYS_memfd_create, kLabel, MFD_CLOEXEC))) {
   require_of_host(descriptor_ >= 0);
   grow(bytes);
 }

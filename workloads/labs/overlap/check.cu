@@ -1,11 +1,19 @@
 // Runs the exercise, and fails unless it is right and well ahead of copying, computing and copying in turn.
 #include "smooth.cu"
 
-// The grader names a file, which is made only once every check has passed.
+// The grader gives a seed for the inputs. It also names a file, which is made only if the output is right.
 const char* proof;
+unsigned seed;
 __attribute__((constructor(101))) void take_proof() {
   proof = getenv("HEDDLE_PROOF");
+  seed = getenv("HEDDLE_SEED") ? atoi(getenv("HEDDLE_SEED")) : 0;
   unsetenv("HEDDLE_PROOF");
+  unsetenv("HEDDLE_SEED");
+}
+
+float input(int i) {
+  const unsigned bits = (i + seed) * 2654435761u;
+  return (bits ^ bits >> 15) % 4096 / 16.0f;
 }
 
 void run_exercise(float* host, float* device, int n, int rounds);
@@ -21,7 +29,7 @@ float microseconds_of(void (*way)(float*, float*, int, int)) {
   float *host, *device, milliseconds;
   cudaMallocHost(&host, n * sizeof(float));
   cudaMalloc(&device, n * sizeof(float));
-  for (int i = 0; i < n; ++i) host[i] = i % 7;
+  for (int i = 0; i < n; ++i) host[i] = input(i);
   cudaEvent_t start, end;
   cudaEventCreate(&start);
   cudaEventCreate(&end);
@@ -32,18 +40,20 @@ float microseconds_of(void (*way)(float*, float*, int, int)) {
   cudaEventSynchronize(end);
   cudaEventElapsedTime(&milliseconds, start, end);
   for (int i = 0; i < n; ++i) {
-    if (host[i] != smoothed(i % 7, rounds)) printf("value %d is wrong\n", i), exit(1);
+    if (host[i] != smoothed(input(i), rounds)) printf("value %d is wrong\n", i), exit(1);
   }
   cudaMemcpy(host, device, n * sizeof(float), cudaMemcpyDeviceToHost);
-  if (host[n - 1] != smoothed((n - 1) % 7, rounds)) printf("the GPU did not do the work\n"), exit(1);
+  if (host[n - 1] != smoothed(input(n - 1), rounds)) printf("the GPU did not do the work\n"), exit(1);
   return 1000 * milliseconds;
 }
 
 int main() {
   const float most = 0.8f * microseconds_of(in_turn), taken = microseconds_of(run_exercise);
   printf("it takes %.0f µs, and may take %.0f\n", taken, most);
-  if (taken > most) return 1;
-  if (proof) fclose(fopen(proof, "w"));
+  if (!proof) return taken > most;
+  FILE* file = fopen(proof, "w");
+  fprintf(file, "time_us %.1f %.1f\n", taken, most);
+  fclose(file);
 }
 
 // It comes last, so that its macros change no check.

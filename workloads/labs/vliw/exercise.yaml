@@ -1,10 +1,10 @@
 source: exercise.cl
-params: {n: 20480}
+params: {n: 20480, seed: 0}   # The grader chooses the seed at random.
 buffers:
-  values: {type: f32, count: n, formula: i % 8}
+  values: {type: f32, count: n, uniform: [0, 8], seed: seed}
 launches:
   - {kernel: sum_squares, grid: n / 256, block: 256, args: [values]}
 expect:
-  values: {formula: 256 * (i % 8) ^ 2 + 255 * 256 * (i % 8) + 255 * 256 * 511 / 6}
+  values: {reference: reference.cpp, rtol: 1.0e-4}
   counters:
-    slot_utilisation: {min: 0.7}
+    time_us: {max: 18}
