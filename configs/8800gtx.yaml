@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr3, cores/g80, energy/8800gtx]
 description: NVIDIA GeForce 8800 GTX
 

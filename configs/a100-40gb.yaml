@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/hbm2, cores/ga100, energy/a100-40gb]
 description: NVIDIA A100 40 GB
 

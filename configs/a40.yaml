@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr6, cores/ga102, energy/a40]
 description: NVIDIA A40
 

@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr3, cores/gt200, energy/c1060]
 description: NVIDIA Tesla C1060
 

@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr3, cores/gt200, energy/gtx280]
 description: NVIDIA GeForce GTX 280
 

@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr5, cores/gf100, energy/gtx480]
 description: NVIDIA GeForce GTX 480
 

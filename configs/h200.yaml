@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/hbm3, cores/gh100, energy/h200]
 description: NVIDIA H200 SXM 141 GB
 

@@ -1,4 +1,4 @@
-# An approximation: Evergreen's code, on a chip with RV770's sizes. Sources are listed in docs/gpus.md.
+# An approximation: Evergreen's code, on a chip with RV770's sizes. Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr5, cores/evergreen, energy/hd4870]
 description: ATI Radeon HD 4870
 

@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr5, cores/evergreen, energy/hd5870]
 description: ATI Radeon HD 5870
 

@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr5, cores/gcn1, energy/hd7970]
 description: AMD Radeon HD 7970
 

@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/hbm2, cores/cdna2, energy/mi210]
 description: AMD Instinct MI210
 

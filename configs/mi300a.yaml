@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md. The memory that it shares with its CPU is modelled as a card's own.
+# Sources are listed in docs/guide/gpus.md. The memory that it shares with its CPU is modelled as a card's own.
 extends: [memory/hbm3, cores/cdna3, energy/mi300a]
 description: AMD Instinct MI300A
 

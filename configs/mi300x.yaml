@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/hbm3, cores/cdna3, energy/mi300x]
 description: AMD Instinct MI300X
 

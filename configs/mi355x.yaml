@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/hbm3, cores/cdna4, energy/mi355x]
 description: AMD Instinct MI355X
 

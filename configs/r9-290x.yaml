@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr5, cores/gcn2, energy/r9-290x]
 description: AMD Radeon R9 290X
 

@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/hbm, cores/gcn3, energy/r9nano]
 description: AMD Radeon R9 Nano
 

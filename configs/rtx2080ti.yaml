@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr6, cores/tu102, energy/rtx2080ti]
 description: NVIDIA GeForce RTX 2080 Ti
 

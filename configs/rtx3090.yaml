@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr6x, cores/ga102, energy/rtx3090]
 description: NVIDIA GeForce RTX 3090
 

@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr5, cores/gcn4, energy/rx460]
 description: AMD Radeon RX 460
 

@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr6, cores/rdna1, energy/rx5700xt]
 description: AMD Radeon RX 5700 XT
 

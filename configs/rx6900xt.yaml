@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr6, cores/rdna2, energy/rx6900xt]
 description: AMD Radeon RX 6900 XT
 

@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr6, cores/rdna3, energy/rx7900xtx]
 description: AMD Radeon RX 7900 XTX
 

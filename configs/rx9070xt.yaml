@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr6, cores/rdna4, energy/rx9070xt]
 description: AMD Radeon RX 9070 XT
 

@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/gddr6, cores/tu102, energy/t4]
 description: NVIDIA Tesla T4
 

@@ -1,4 +1,4 @@
-# Sources are listed in docs/gpus.md.
+# Sources are listed in docs/guide/gpus.md.
 extends: [memory/hbm2, cores/gv100, energy/v100]
 description: NVIDIA Tesla V100 PCIe 16 GB
 

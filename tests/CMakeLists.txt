@@ -53,6 +53,7 @@ foreach(lab grids divergence coalescing banks occupancy roofline attention sched
   add_script("The handout of labs/${lab} shows what it teaches" Python3::Interpreter labs/handouts.py ${lab})
 endforeach()
 add_script("The grader is fair and safe" Python3::Interpreter labs/grading.py)
+add_script("The tutorials can be followed, and the manual's links lead somewhere" Python3::Interpreter docs/manual.py)
 add_script("Pins: cycles and counters are as they were on every family" Python3::Interpreter sim/pins.py)
 add_script("Every numeric key moves a result the right way" Python3::Interpreter sim/knobs.py)
 foreach(gpu a100 mi100)

@@ -1,4 +1,4 @@
-# NVIDIA's AD102 chip, of Ada. Sources are listed in docs/gpus.md. A value with no source is assumed.
+# NVIDIA's AD102 chip, of Ada. Sources are listed in docs/guide/gpus.md. A value with no source is assumed.
 terms: {core: SM, warp: warp, shared: shared memory}
 
 chip:

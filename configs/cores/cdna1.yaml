@@ -1,4 +1,4 @@
-# AMD's first CDNA chip. Sources are listed in docs/gpus.md. A value with no source is assumed.
+# AMD's first CDNA chip. Sources are listed in docs/guide/gpus.md. A value with no source is assumed.
 terms: {core: CU, warp: wavefront, shared: LDS}
 
 chip:

@@ -1,4 +1,4 @@
-# AMD's Cypress, a TeraScale 2 chip. Sources are listed in docs/gpus.md. A value with no source is assumed.
+# AMD's Cypress, a TeraScale 2 chip. Sources are listed in docs/guide/gpus.md. A value with no source is assumed.
 terms: {core: SIMD, warp: wavefront, shared: LDS}
 
 chip:

@@ -1,4 +1,4 @@
-# AMD's Vega 20, of GCN 5. Sources are listed in docs/gpus.md. A value with no source is assumed.
+# AMD's Vega 20, of GCN 5. Sources are listed in docs/guide/gpus.md. A value with no source is assumed.
 terms: {core: CU, warp: wavefront, shared: LDS}
 
 chip:

@@ -1,4 +1,4 @@
-# NVIDIA's GF100, the first Fermi chip. Cycles are those of the shader clock. Sources are listed in docs/gpus.md. A
+# NVIDIA's GF100, the first Fermi chip. Cycles are those of the shader clock. Sources are listed in docs/guide/gpus.md. A
 # value with no source is assumed.
 terms: {core: SM, warp: warp, shared: shared memory}
 

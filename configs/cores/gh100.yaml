@@ -1,4 +1,4 @@
-# NVIDIA's GH100 chip. Sources are listed in docs/gpus.md. A value with no source is assumed.
+# NVIDIA's GH100 chip. Sources are listed in docs/guide/gpus.md. A value with no source is assumed.
 terms: {core: SM, warp: warp, shared: shared memory}
 
 chip:

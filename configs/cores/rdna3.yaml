@@ -1,5 +1,5 @@
 # AMD's Navi 31, of RDNA 3. Keys that are for a core are for one CU, of which a workgroup processor has two. Sources are
-# listed in docs/gpus.md. A value with no source is assumed.
+# listed in docs/guide/gpus.md. A value with no source is assumed.
 terms: {core: CU, warp: wavefront, shared: LDS}
 
 chip:

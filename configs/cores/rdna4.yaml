@@ -1,5 +1,5 @@
 # AMD's Navi 48, of RDNA 4. Keys that are for a core are for one CU, of which a workgroup processor has two. A shader
-# array has no cache of its own. Sources are listed in docs/gpus.md. A value with no source is assumed.
+# array has no cache of its own. Sources are listed in docs/guide/gpus.md. A value with no source is assumed.
 terms: {core: CU, warp: wavefront, shared: LDS}
 
 chip:

@@ -1,4 +1,4 @@
-# GDDR3. Sources are listed in docs/gpus.md.
+# GDDR3. Sources are listed in docs/guide/gpus.md.
 dram:
   channel_bits: 64          # assumed: one for each memory partition
   channels: 0               # follows dram.bus_bits

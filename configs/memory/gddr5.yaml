@@ -1,4 +1,4 @@
-# GDDR5. Sources are listed in docs/gpus.md.
+# GDDR5. Sources are listed in docs/guide/gpus.md.
 dram:
   channel_bits: 32          # AMD's guide
   channels: 0               # follows dram.bus_bits

@@ -1,4 +1,4 @@
-# GDDR6, in 16-bit channels. Sources are listed in docs/gpus.md. Ramulator 2's figures are for 14 Gbit/s at 1.35 V.
+# GDDR6, in 16-bit channels. Sources are listed in docs/guide/gpus.md. Ramulator 2's figures are for 14 Gbit/s at 1.35 V.
 dram:
   channel_bits: 16          # Ramulator 2
   channels: 0               # follows dram.bus_bits

@@ -1,4 +1,4 @@
-# The first HBM. Sources are listed in docs/gpus.md.
+# The first HBM. Sources are listed in docs/guide/gpus.md.
 dram:
   channel_bits: 128         # assumed: it has no pseudo-channels
   channels: 0               # follows dram.bus_bits

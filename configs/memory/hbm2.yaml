@@ -1,4 +1,4 @@
-# HBM2 and HBM2e, as 64-bit pseudo-channels. Sources are listed in docs/gpus.md.
+# HBM2 and HBM2e, as 64-bit pseudo-channels. Sources are listed in docs/guide/gpus.md.
 dram:
   channel_bits: 64          # assumed: pseudo-channel mode
   channels: 0               # follows dram.bus_bits

@@ -1,4 +1,4 @@
-# HBM3 and HBM3e, as pseudo-channels. Sources are listed in docs/gpus.md. Ramulator 2's figures are for 6.4 Gbit/s.
+# HBM3 and HBM3e, as pseudo-channels. Sources are listed in docs/guide/gpus.md. Ramulator 2's figures are for 6.4 Gbit/s.
 dram:
   channel_bits: 32          # Ramulator 2
   channels: 0               # follows dram.bus_bits

@@ -1,4 +1,4 @@
-# TLBs and page walks, to add to a preset: `extends: [v100, translation/volta]`. Sources are listed in docs/gpus.md.
+# TLBs and page walks, to add to a preset: `extends: [v100, translation/volta]`. Sources are listed in docs/guide/gpus.md.
 tlb:
   entries: 16               # Jia et al.: the V100's first TLB covers 32 MiB
   page_bytes: 2 MiB         # Jia et al.

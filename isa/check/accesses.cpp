@@ -95,11 +95,8 @@ void AccessChecker::check_written(const Piece& piece, BlockMemory& memory) {
   if (first >= written->size()) return;
   const auto begin = written->begin() + static_cast<i64>(first);
   const auto end = begin + static_cast<i64>(std::min<u64>(piece.bytes, written->size() - first));
-  if (access.kind != Access::Kind::Store && !only_exchanges(piece.instruction) && std::count(begin, end, true) == 0) {
-    findings_.add(Finding::Kind::UninitialisedRead, piece.instruction, piece.instruction, [&] {
-      return fmt::format("{}: a read of uninitialised memory, at {}\n  {}", kernel.name, piece.location(), piece.act());
-    });
-  }
+  if (access.kind != Access::Kind::Store && !only_exchanges(piece.instruction) && std::count(begin, end, true) == 0)
+    undefined_.read_uninitialised(piece);
   if (access.kind != Access::Kind::Load) std::fill(begin, end, true);
 }
 

@@ -3,13 +3,13 @@
 
 #include <unordered_map>
 
-#include "isa/check/pieces.hpp"
+#include "isa/check/undefined_values.hpp"
 
 namespace heddle {
 
 class AccessChecker {
  public:
-  explicit AccessChecker(Findings& findings) : findings_(findings) {}
+  AccessChecker(UndefinedValues& undefined, Findings& findings) : undefined_(undefined), findings_(findings) {}
 
   // Other global memory counts as written by the host.
   void set_written(const Allocation& allocation, bool is_written);
@@ -28,6 +28,7 @@ class AccessChecker {
   void check_written(const Piece& piece, BlockMemory& memory);
   void check_array(const Piece& piece);
 
+  UndefinedValues& undefined_;
   Findings& findings_;
   std::unordered_map<const Block*, BlockMemory> blocks_;
   std::unordered_map<const Allocation*, std::vector<bool>> global_written_;

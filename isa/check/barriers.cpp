@@ -57,7 +57,7 @@ void BarrierChecker::check_lanes(const Warp& warp, const Instruction& instructio
          describe_thread(warp, lowest_bit(absent)) + " did not");
 }
 
-// A compiler may make several copies of one barrier, so they are told apart by their lines.
+// A compiler may make several copies of one barrier, so they are told apart by their lines, if both have one.
 void BarrierChecker::check_warps(const Block& block, std::span<const u32> released) {
   const Warp& first = block.warps[released[0]];
   const std::vector<const Instruction*>& barriers = blocks_.at(&block).barriers;
@@ -66,7 +66,8 @@ void BarrierChecker::check_warps(const Block& block, std::span<const u32> releas
   for (const Warp& other : block.warps) {
     if (other.status == Warp::Status::Exited) {
       report(first, 0, barrier, barrier, describe_thread(other, 0) + " exited without it");
-    } else if (const Instruction* const own = barriers[other.index]; own != nullptr && own->source != barrier.source) {
+    } else if (const Instruction* const own = barriers[other.index];
+               own != nullptr && own->source != barrier.source && own->source.line != 0 && barrier.source.line != 0) {
       report(first, 0, barrier, *own, fmt::format("{} waited at {}", describe_thread(other, 0), describe(*own)));
     }
   }

@@ -6,7 +6,7 @@
 #include "isa/check/matrix_hazards.hpp"
 #include "isa/check/meetings.hpp"
 #include "isa/check/races.hpp"
-#include "isa/check/shuffles.hpp"
+#include "isa/check/undefined_values.hpp"
 #include "isa/check/waits.hpp"
 #include "isa/execute/observer.hpp"
 
@@ -32,7 +32,7 @@ class Checker final : public Observer {
     meetings_.begin_block(block);
     accesses_.begin_block(block);
     races_.begin_block(block);
-    shuffles_.begin_block(block);
+    undefined_.begin_block(block);
     waits_.begin_block(block);
     hazards_.begin_block(block);
   }
@@ -41,15 +41,15 @@ class Checker final : public Observer {
   void executing(const Warp& warp, const Instruction& instruction) override {
     meetings_.executing(warp, instruction);
     races_.executing(warp, instruction);
-    shuffles_.executing(warp, instruction);
+    undefined_.executing(warp, instruction);
   }
 
   void executed(const Warp& warp, const Instruction& instruction) override {
     const std::vector<Piece> pieces = pieces_of(warp, instruction);
     waits_.executed(warp, instruction);
     hazards_.executed(warp, instruction);
-    shuffles_.executed(warp, instruction);
     accesses_.executed(warp, pieces);
+    undefined_.executed(warp, instruction, pieces);
     meetings_.executed(warp, instruction);
     races_.executed(warp, instruction, pieces);
     barriers_.executed(warp, instruction);
@@ -63,9 +63,9 @@ class Checker final : public Observer {
   Findings findings_;
   Ordering ordering_;
   MeetingFinder meetings_{ordering_};
-  AccessChecker accesses_{findings_};
+  UndefinedValues undefined_{findings_};
+  AccessChecker accesses_{undefined_, findings_};
   RaceChecker races_{ordering_, findings_};
-  ShuffleChecker shuffles_{findings_};
   BarrierChecker barriers_{ordering_, findings_};
   WaitChecker waits_{findings_};
   MatrixHazardChecker hazards_{findings_};

@@ -79,8 +79,10 @@ Idioms::Idioms(const Kernel& kernel) : code_(kernel.code), purposes_(kernel.code
     purpose.synchronises = instruction.handler == atomic || mode.bypass_l1;
     if (instruction.handler != load && instruction.handler != load_scalars) continue;
     const Code following = code_.subspan(pc + 1, std::min(code_.size() - pc - 1, kReach));
-    // A compiler may move a loop's first read out in front of it.
-    const bool is_near_loop = mode.bypass_l1 ? has_polling_loop : std::ranges::any_of(following, &Instruction::polls);
+    // A compiler may move a loop's first read out in front of it. AMD's code does not mark the loops that poll.
+    const auto loops_back = [&](const Instruction& next) { return next.target != 0 && next.target <= pc; };
+    const bool is_near_loop = mode.bypass_l1 ? has_polling_loop || std::ranges::any_of(following, loops_back)
+                                             : std::ranges::any_of(following, &Instruction::polls);
     purpose.polls = is_near_loop && instruction.handler == load && decides_branch(instruction, following);
     has_polling_loads |= purpose.polls;
     purpose.synchronises |= purpose.polls;

@@ -8,6 +8,8 @@
 #include "isa/execute/narrow_atomics.hpp"
 #include "isa/execute/operands.hpp"
 #include "isa/execute/print.hpp"
+#include "isa/semantics/atomic.hpp"
+#include "isa/semantics/integer.hpp"
 
 namespace heddle {
 namespace {
@@ -27,10 +29,18 @@ u32 stored_bytes(const Warp& warp, const Instruction& instruction, u32 lane, u32
   return value;
 }
 
-// Threads that claim global words with atomics commonly look first, and either value that they see will do.
+bool is_extreme(const Instruction& update) {
+  constexpr std::array kExtremes = {combine_with<minimum<i32>>, combine_with<minimum<u32>>, combine_with<minimum<i64>>,
+                                    combine_with<minimum<u64>>, combine_with<maximum<i32>>, combine_with<maximum<u32>>,
+                                    combine_with<maximum<i64>>, combine_with<maximum<u64>>};
+  return std::ranges::count(kExtremes, update.memory.combine) != 0;
+}
+
+// Threads that claim global words with atomics, or move them only one way, commonly look first. Either value that they
+// see will do.
 bool looks_at_claim(const Instruction& first, const Instruction& second) {
   return (first.handler == load || first.handler == load_scalars) && second.handler == atomic &&
-         !second.results.empty() && second.memory.space != Space::Shared;
+         second.memory.space != Space::Shared && (!second.results.empty() || (&first < &second && is_extreme(second)));
 }
 
 bool is_in_call_buffer(const Warp& warp, Address address) {
@@ -164,7 +174,8 @@ void RaceChecker::check_store(const Visit& visit, u32 value) {
   const bool lanes_collide = last.exists != 0 && last.warp == use.warp && last.pc == use.pc && last.lane < use.lane &&
                              ((access.global | access.shared) & bit(last.lane)) != 0 &&
                              access.addresses[last.lane] == access.addresses[use.lane];
-  const bool is_beside_last = lanes_collide || is_concurrent(visit, last);
+  const bool is_beside_last =
+      lanes_collide || (last.exists != 0 && ordering_.order_of(last.moment(), piece.warp, piece.lane) != Order::Before);
   // Stores of one value leave the same whichever comes last, unless each thread meant to add its own part.
   if (is_beside_last && cell.value == value && cell.atomics[0].exists == 0) {
     if (is_update(visit)) report(visit, last, false);
@@ -243,7 +254,8 @@ void RaceChecker::report(const Visit& visit, const Use& earlier, bool lacks_only
     } else if (is_update(visit) && (earlier.writes != 0 ? earlier.pc == visit.use.pc : is_same_read)) {
       what = "a data race, which loses an update, on";
       advice = "\n  threads that read, change and write one value need an atomic, such as atomicAdd";
-    } else if (earlier.warp == visit.use.warp && earlier.pc != visit.use.pc) {
+    } else if (earlier.warp == visit.use.warp && earlier.pc != visit.use.pc && other.handler != atomic &&
+               piece.instruction.handler != atomic) {
       advice = "\n  the lanes of a warp do not run in lockstep on this GPU, so they need a __syncwarp() in between";
     }
     return fmt::format("{}: {} {}\n  {} {} it at {}\n  {}{}", piece.kernel().name, what, piece.location(),

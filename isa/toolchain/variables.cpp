@@ -41,6 +41,8 @@ Sections assemble_sections(StringRef ptx) {
       section = &contents[rest.trim().ltrim('.')];
     } else if (section != nullptr && word.consume_back(":")) {
       labels[word] = section->size();
+      // A list of locations needs a base address, which PTX's unit does not give.
+      if (word.contains("debug_loc")) section->append(sizeof(Address), '\xff').append(sizeof(Address), '\0');
     } else if (section != nullptr && word.consume_front(".b") && !word.getAsInteger(10, bits) && bits <= 64) {
       for (const StringRef item : llvm::split(rest.trim(), ',')) {
         u64 value = 0;
@@ -130,18 +132,24 @@ std::vector<VariableLocation> variables_in(llvm::DWARFContext& context, const st
 
 }  // namespace
 
-std::vector<VariableLocation> variables_of(const std::string& kernel_symbol, const Binary& plain,
-                                           const Binary& described) {
-  if (const auto object =
-          llvm::expectedToStdOptional(llvm::object::ObjectFile::createELFObjectFile({described.content, ""}))) {
-    if (code_digest(plain.content) != code_digest(described.content)) return {};
-    return variables_in(*llvm::DWARFContext::create(**object, llvm::DWARFContext::ProcessDebugRelocations::Ignore,
-                                                    nullptr, "", ignore, ignore),
-                        kernel_symbol);
+Variables variables_of(const std::string& kernel_symbol, const Target& target, const Binary& plain,
+                       const Binary& described) {
+  if (target.is_nvidia()) {
+    if (instructions_in(plain.content) != instructions_in(described.content)) return {};
+    const Sections sections = assemble_sections(described.content);
+    return {variables_in(*llvm::DWARFContext::create(sections, sizeof(Address), true, ignore, ignore), kernel_symbol),
+            {}};
   }
-  if (instructions_in(plain.content) != instructions_in(described.content)) return {};
-  const Sections sections = assemble_sections(described.content);
-  return variables_in(*llvm::DWARFContext::create(sections, sizeof(Address), true, ignore, ignore), kernel_symbol);
+  const auto object =
+      llvm::expectedToStdOptional(llvm::object::ObjectFile::createELFObjectFile({described.content, ""}));
+  if (!object) return {};
+  const auto context = llvm::DWARFContext::create(**object, llvm::DWARFContext::ProcessDebugRelocations::Ignore,
+                                                  nullptr, "", ignore, ignore);
+  Variables variables{variables_in(*context, kernel_symbol), {}};
+  DeviceMemory scratch(kNever, target.pointer_bytes());
+  if (!variables.locations.empty())
+    variables.amd_kernel = load_module(described, target, scratch)->kernel(kernel_symbol);
+  return variables;
 }
 
 }  // namespace heddle

@@ -13,9 +13,15 @@ struct VariableLocation {
   u64 from;                   // On AMD, where in the code this starts to hold.
 };
 
-// `described` is the same source, compiled with CompileOptions::describes_variables. If that changed the code, or said
+// Describing variables can change the order and the registers of AMD's code. So its locations are in code of their own.
+struct Variables {
+  std::vector<VariableLocation> locations;
+  Kernel amd_kernel;
+};
+
+// `described` is the same source, compiled with CompileOptions::describes_variables. If that changed the PTX, or said
 // nothing, there are none.
-std::vector<VariableLocation> variables_of(const std::string& kernel_symbol, const Binary& plain,
-                                           const Binary& described);
+Variables variables_of(const std::string& kernel_symbol, const Target& target, const Binary& plain,
+                       const Binary& described);
 
 }  // namespace heddle

@@ -1,6 +1,7 @@
 // Copies and fills: what they do, and how long they take over PCIe, a link or DRAM's bus.
 #include <cstring>
 
+#include "isa/check/checker.hpp"
 #include "sim/system/system.hpp"
 
 namespace heddle {

@@ -1,5 +1,6 @@
 #include "sim/system/system.hpp"
 
+#include "isa/check/checker.hpp"
 #include "isa/execute/device_heap.hpp"
 #include "isa/execute/stray_loads.hpp"
 #include "isa/support/error.hpp"
@@ -36,7 +37,7 @@ System::System(const GpuConfig& of_config, const SystemOptions& options, SystemH
       log(hooks.warn),
       options_(options),
       hooks_(std::move(hooks)) {
-  if (options.checks) checker.emplace();
+  if (options.checks) checker = std::make_shared<Checker>();
   if (options.allows_stray_loads) stray_loads_ = std::make_shared<StrayLoads>();
   for (Device& card : cards) {
     heaps_.push_back(std::make_shared<DeviceHeap>(card.memory()));
@@ -91,7 +92,7 @@ Cycles System::begin_launch(Operation& op, const LaunchRequest& request, size_t 
   launch.heap = &heap(op.card);
   launch.stray_loads = stray_loads_.get();
   const Mode mode = request.may_be_timed ? options_.mode : Mode::Functional;
-  LaunchOptions options{.max_cycles = options_.max_cycles, .observer = checker ? &*checker : nullptr};
+  LaunchOptions options{.max_cycles = options_.max_cycles, .observer = checker.get()};
   options.lists_cores = mode == Mode::Timing && number < kMostLaunchesWithCores;
   options.has_cold_caches = options_.has_cold_caches;
   options.is_in_graph = turn.is_in_graph;

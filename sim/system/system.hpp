@@ -3,11 +3,14 @@
 // results, and says what the user should be warned of.
 #pragma once
 
-#include "isa/check/checker.hpp"
+#include <memory>
+
 #include "sim/system/run_log.hpp"
 #include "sim/system/schedule.hpp"
 
 namespace heddle {
+
+class Checker;
 
 class RepeatedLaunches;
 
@@ -106,7 +109,7 @@ class System {
   const GpuConfig& config;
   Schedule schedule;
   RunLog log;
-  std::optional<Checker> checker;
+  std::shared_ptr<Checker> checker;  // Null unless the options ask for checks.
 
  private:
   Cycles begin_launch(Operation& op, const LaunchRequest& request, size_t number, const Turn& turn);

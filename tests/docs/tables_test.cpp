@@ -1,5 +1,5 @@
-// Writes docs/gpu-table.md, reference.md and instructions.md from the presets, the schema and the decoders. They must
-// match the files, unless HEDDLE_WRITE_DOCS is set, which rewrites those.
+// Writes docs/reference/gpu-table.md, keys.md and instructions.md from the presets, the schema and the decoders. They
+// must match the files, unless HEDDLE_WRITE_DOCS is set, which rewrites those.
 #include <set>
 
 #include "isa/amdgcn/decode.hpp"
@@ -13,7 +13,7 @@ namespace heddle::test {
 namespace {
 
 void check_page(const std::string& name, const std::string& title, const std::string& body) {
-  const fs::path path = test_file("../docs/" + name);
+  const fs::path path = test_file("../docs/reference/" + name);
   const std::string page =
       fmt::format("# {}\n\n<!-- Generated: run the tests with HEDDLE_WRITE_DOCS=1. -->\n\n{}", title, body);
   if (std::getenv("HEDDLE_WRITE_DOCS") != nullptr) write_file(path, page);
@@ -161,7 +161,7 @@ TEST_CASE("The reference of keys and counters is current") {
   for (const Reading& reading : readings_of({}, true))
     page += row({code(reading.name), reading.unit, reading.meaning, code(reading.profilers.nsight_compute),
                  code(reading.profilers.rocprof)});
-  check_page("reference.md", "Keys and counters", page);
+  check_page("keys.md", "Keys and counters", page);
 }
 
 TEST_CASE("The tables of instructions are current") {

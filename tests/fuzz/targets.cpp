@@ -93,7 +93,7 @@ void fuzz(const std::string& name, const std::string& input) {
     sources_in(input);
   } else if (name == "variables") {
     const Binary described{.file_name = "", .content = input, .compiler = ""};
-    variables_of("saxpy", described, described);
+    variables_of("_Z5saxpyfPKfPfi", target_named("sm_80"), described, described);
   } else if (name == "flags") {
     read_compiler_flags(split(input, '\n'));
   } else if (name == "name") {

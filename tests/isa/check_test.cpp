@@ -163,6 +163,15 @@ TEST_CASE("Check: uninitialised memory, divergent barriers and misaligned access
   CHECK(found("if (t < 100) tile[t] = i;\n__syncthreads();\nout[i] = tile[127 - t];") == Texts{"uninitialised_read 6"});
   CHECK(found("int own[300];\nfor (int at = 0; at < t; ++at) own[at] = out[512 + at];\nout[i] = own[t + out[999]];") ==
         Texts{"uninitialised_read 6"});
+  // It matters only if it is used, however it gets there.
+  const std::string moved =
+      "__shared__ int other[128]; if (t < 100) tile[t] = i; __syncthreads();\n"
+      "((volatile int*)other)[t] = tile[t ^ 1] + 1; __syncthreads();\n";
+  CHECK(found(moved + "out[i] = other[t % 100];").empty());
+  CHECK(found(moved + "const int v = ((volatile int*)other)[t]; out[i] = t < 100 ? v : 1;").empty());
+  CHECK(found(moved + "const int v = ((volatile int*)other)[t]; out[i] = t < 101 ? v : 1;") ==
+        Texts{"uninitialised_read 5"});
+  CHECK(found(moved + "if (other[127 - t] > 5) out[i] = 1;") == Texts{"uninitialised_read 5"});
   CHECK(found("out[i] += t;").empty());
   CHECK(found("out[i] += t;", ", uninitialised: true") == Texts{"uninitialised_read 4"});
 
@@ -253,6 +262,7 @@ TEST_CASE("Check: the workloads have no bugs") {
     const Texts size = sizes.contains(folder) ? sizes.at(folder) : Texts{"n=9001"};
     CHECK(summaries(bugs_in(workload_file(name), setup.at(size))).empty());
   }
+  CHECK(bugs_in(workload_file("suite/components"), setup).empty());
   CHECK(bugs_in(workload_file("hgemm/hopper"), Setup{"h100"}.at({"n=256"})).empty());
 }
 

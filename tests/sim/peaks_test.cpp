@@ -1,4 +1,4 @@
-// Saturating kernels against published peak rates, in tera-operations a second. docs/gpus.md gives the sources.
+// Saturating kernels against published peak rates, in tera-operations a second. docs/guide/gpus.md gives the sources.
 #include "isa/program/features.hpp"
 #include "sim/config/presets.hpp"
 #include "tests/support/fixtures.hpp"

@@ -30,14 +30,15 @@ void print_warnings(Session& session, std::set<std::string>& printed) {
 }
 
 // From a second compile, which cannot change the code that is timed.
-std::vector<VariableLocation> variables_in(const Session& session, const Kernel& kernel) {
+Variables variables_in(const Session& session, const Kernel& kernel) {
   if (kernel.isa != "ptx" && kernel.isa != "amdgcn") return {};
   const auto describing = [](const fs::path& file, const Target& target, CompileOptions options) {
     options.describes_variables = true;
     return build(file, target, options);
   };
   try {
-    return variables_of(kernel.symbol, session.binary, build_source(session.file, session.device.config(), describing));
+    return variables_of(kernel.symbol, session.device.config().target(), session.binary,
+                        build_source(session.file, session.device.config(), describing));
   } catch (const InputError& error) {
     print_warning(fmt::format("the stepper shows no variables, because {}", error.what()));
     return {};

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-# Sized for the small GPU of docs/sampling.md.
+# Sized for the small GPU of docs/guide/sampling.md.
 LAUNCHES = [
     "attention n=256 heads=2560",
     "attention/unfused n=256 heads=4096",

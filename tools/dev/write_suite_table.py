@@ -1,4 +1,4 @@
-"""Write docs/suite-table.md, from a sweep of the suite at its small and medium sizes."""
+"""Write docs/reference/suite-table.md, from a sweep of the suite at its small and medium sizes."""
 
 import argparse
 import csv
@@ -15,7 +15,7 @@ GPUS = ["a100", "mi100"]
 SIZES = ["small", "medium"]
 HEADING = """# What bounds each application
 
-`tools/dev/write_suite_table.py` writes this page from a sweep of [the suite](suite.md). Each cell has the time, and the [verdict](results.md#the-summary) of the launches that take most of it. Latency comes with what the warps waited for, and `start` is the fixed cost of launches that are too short.
+`tools/dev/write_suite_table.py` writes this page from a sweep of [the suite](../guide/suite.md). Each cell has the time, and the [verdict](results.md#the-summary) of the launches that take most of it. Latency comes with what the warps waited for, and `start` is the fixed cost of launches that are too short.
 
 """  # noqa: E501
 
@@ -51,7 +51,7 @@ def main() -> None:
         kind = re.findall(r"// (.*?):", (SUITE / name / "kernels.cu").read_text())[0]
         files = [arguments.folder / results[name, gpu, size] for gpu, size in columns]
         rows.append([f"`{name}`", kind, *(bound_of(json.loads(path.read_text())) for path in files)])
-    (ROOT / "docs" / "suite-table.md").write_text(HEADING + "".join(f"| {' | '.join(row)} |\n" for row in rows))
+    (ROOT / "docs" / "reference" / "suite-table.md").write_text(HEADING + "".join(f"| {' | '.join(row)} |\n" for row in rows))
 
 
 if __name__ == "__main__":

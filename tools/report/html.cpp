@@ -136,7 +136,7 @@ Json followed_json(const Recording::Series& series, const Reported& run) {
   for (const CoreProfile& core : profile.cores) {
     if (core.steps.empty()) continue;
     const Kernel& kernel = *profile.launch.kernel;
-    json.update(steps_json(core, kernel, run.variables ? run.variables(kernel) : std::vector<VariableLocation>{}));
+    json.update(steps_json(core, kernel, run.variables ? run.variables(kernel) : Variables{}));
     json["moreSteps"] = core.ran_out_of_steps;
     json["block"] = describe(profile.launch.position_of(core.stepped_block.value_or(0)));
   }

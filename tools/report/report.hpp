@@ -23,7 +23,7 @@ struct Reported {
   std::vector<std::string> warnings{};
   u32 process = 1;  // Its place among those of a program that used the GPU.
   const Ranges* ranges = nullptr;
-  std::function<std::vector<VariableLocation>(const Kernel&)> variables{};  // For the stepper.
+  std::function<Variables(const Kernel&)> variables{};  // For the stepper.
 
   std::string tools() const { return tools_of(compiler, assembler); }
 };

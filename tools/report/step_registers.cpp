@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "isa/support/regex.hpp"
@@ -23,36 +24,59 @@ std::vector<std::string> ptx_results(const std::string& text) {
   return names;
 }
 
+// In another build of a kernel: the one with the same text and line, if both have as many of those.
+std::optional<u32> same_instruction(const Kernel& from, u32 pc, const Kernel& in) {
+  const auto alike_in = [&](const Kernel& kernel) {
+    std::vector<u32> alike;
+    for (u32 at = 0; at < kernel.code.size(); ++at) {
+      const Instruction& other = kernel.code[at];
+      if (other.source.line == from.code[pc].source.line && other.text == from.code[pc].text) alike.push_back(at);
+    }
+    return alike;
+  };
+  const std::vector<u32> first = alike_in(from);
+  const std::vector<u32> second = alike_in(in);
+  if (first.size() != second.size()) return std::nullopt;
+  return second[std::ranges::find(first, pc) - first.begin()];
+}
+
 bool fits(const VariableLocation& variable, const Operand& operand) { return variable.bytes == 4U * operand.words; }
 
 }  // namespace
 
 // A function that PTX calls has registers of the same names as the kernel's.
-StepRegisters::StepRegisters(const Kernel& kernel, const std::vector<VariableLocation>& variables) : kernel_(kernel) {
+StepRegisters::StepRegisters(const Kernel& kernel, const Variables& variables) : kernel_(kernel) {
   const bool has_callees = std::ranges::any_of(kernel.code, [](const Instruction& instruction) {
     return instruction.text.starts_with("call") && instruction.text.find("vprintf") == std::string::npos;
   });
-  for (const VariableLocation& variable : variables) {
-    if (kernel.isa == "amdgcn") place(variable);
+  for (const VariableLocation& variable : variables.locations) {
+    if (kernel.isa == "amdgcn") place(variable, variables.amd_kernel);
     if (kernel.isa == "ptx" && !has_callees) by_ptx_register_.emplace(variable.register_name, &variable);
   }
 }
 
 // It is the result of the last instruction that wrote its register, if that is in the same basic block.
-void StepRegisters::place(const VariableLocation& variable) {
-  const auto start = kernel_.index_at.find(kernel_.code_address + variable.from);
-  if (start == kernel_.index_at.end()) return;
-  for (u32 pc = start->second; pc != 0 && std::ranges::count(kernel_.code, pc, &Instruction::target) == 0; --pc) {
-    for (Operand result : kernel_.code[pc - 1].results) {
+void StepRegisters::place(const VariableLocation& variable, const Kernel& described) {
+  const auto start = described.index_at.find(described.code_address + variable.from);
+  if (start == described.index_at.end()) return;
+  for (u32 pc = start->second; pc != 0; --pc) {
+    if (std::ranges::count(described.code, pc, &Instruction::target) != 0) return;
+    for (Operand result : described.code[pc - 1].results) {
       const bool is_whole = fits(variable, result);
       const u32 end = result.index + std::exchange(result.words, 1);
       for (const u32 first = result.index; result.index < end; ++result.index) {
         if (bool is_mask = false; machine_name(result, is_mask) != variable.register_name) continue;
-        if (is_whole && result.index == first)
-          by_result_.emplace(std::pair(pc - 1, Key{result.kind, first}), &variable);
+        const std::optional<u32> own = same_instruction(described, pc - 1, kernel_);
+        if (own && is_whole && result.index == first)
+          by_result_.emplace(std::pair(*own, Key{result.kind, first}), &variable);
         return;
       }
     }
+  }
+  // The hardware fills the first vector registers with the thread's indices.
+  if (variable.register_name.starts_with('v')) {
+    latest_writes_.emplace(Key{Operand::Kind::Vector, std::stoul(variable.register_name.substr(1))},
+                           ShownRegister{variable.register_name, nullptr, false, &variable});
   }
 }
 

@@ -19,7 +19,7 @@ struct ShownRegisters {
 
 class StepRegisters {
  public:
-  StepRegisters(const Kernel& kernel, const std::vector<VariableLocation>& variables);
+  StepRegisters(const Kernel& kernel, const Variables& variables);
 
   // Call it with the steps of each instruction in turn. A front end may have made several of one, and the registers
   // that pass values between those are left out.
@@ -29,7 +29,7 @@ class StepRegisters {
   using Key = std::pair<Operand::Kind, u32>;
 
   std::string machine_name(const Operand& operand, bool& is_mask) const;
-  void place(const VariableLocation& variable);
+  void place(const VariableLocation& variable, const Kernel& described);
   void add_reads(const StepRecord& step, ShownRegisters& shown) const;
   void add_writes(const StepRecord& step, bool gives_results, ShownRegisters& shown);
 

@@ -73,7 +73,7 @@ size_t parts_of_first(std::span<const StepRecord> steps, const Kernel& kernel) {
 
 }  // namespace
 
-Json steps_json(const CoreProfile& core, const Kernel& kernel, const std::vector<VariableLocation>& variables) {
+Json steps_json(const CoreProfile& core, const Kernel& kernel, const Variables& variables) {
   StepRegisters registers(kernel, variables);
   ValueTable values;
   Json rows = Json::array();

@@ -9,7 +9,6 @@
 namespace heddle {
 
 // Has `steps`, and the rows of `values` that they refer to by number.
-nlohmann::json steps_json(const CoreProfile& core, const Kernel& kernel,
-                          const std::vector<VariableLocation>& variables);
+nlohmann::json steps_json(const CoreProfile& core, const Kernel& kernel, const Variables& variables);
 
 }  // namespace heddle

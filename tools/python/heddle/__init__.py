@@ -1,4 +1,4 @@
-"""Run GPU kernels on simulated GPUs. docs/python.md is the manual."""
+"""Run GPU kernels on simulated GPUs. docs/guide/python.md is the manual."""
 
 from ._device import Array, Device
 from ._notebook import load_ipython_extension

@@ -1,4 +1,4 @@
-"""A result as objects. docs/results.md says what each field means."""
+"""A result as objects. docs/reference/results.md says what each field means."""
 
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar

@@ -15,7 +15,7 @@ function valueText(bits, kind, words) {
   const whole = BigInt.asIntN(32 * words, bits);
   // The leading digits of an address would only widen the table.
   const isAddress = words === 2 && (kind === "p" || (kind === "?" && bits >> 40n > 0n && bits >> 47n === 0n));
-  if (isAddress && bits > 0xfffffn) return `…${bits.toString(16).slice(-5)}`;
+  if (isAddress && bits > 0xffffffn) return `…${bits.toString(16).slice(-6)}`;
   if (kind === "?") {
     const isSmall = whole < 1n << 28n && whole > -(1n << 22n);
     kind = isSmall ? "i" : Math.abs(real) > 1e-9 && Math.abs(real) < 1e12 ? "f" : "h";
@@ -30,7 +30,7 @@ const hasLane = (hex, lane) => (BigInt(`0x${hex}`) >> BigInt(lane) & 1n) === 1n;
 function variablesAt(series, steps, last) {
   const variables = new Map();
   for (const step of steps.slice(0, last + 1)) {
-    for (const [, type, number, name] of step.writes) {
+    for (const [, type, number, name] of [...step.reads, ...step.writes]) {
       if (!name) continue;
       const known = variables.get(name)?.values ?? [];
       variables.set(name, {type, values: valuesOf(series, number).map((bits, lane) => hasLane(step.active, lane) ? bits : known[lane])});

@@ -1,5 +1,6 @@
 #include "tools/runtime/core/log.hpp"
 
+#include "isa/check/checker.hpp"
 #include "isa/support/inputs.hpp"
 #include "isa/support/text.hpp"
 #include "sim/power/power_limit.hpp"
@@ -48,10 +49,10 @@ void Log::fail(ExitStatus status, const std::string& problem) {
 }
 
 void Log::close() {
-  const std::optional<Checker>& checker = system_.checker;
+  const Checker* const checker = system_.checker.get();
   const std::vector<LaunchResult>& results = system_.log.results;
   const ProgramTrace& trace = system_.log.trace;
-  const std::vector<Finding> findings = checker ? checker->findings() : std::vector<Finding>{};
+  const std::vector<Finding> findings = checker != nullptr ? checker->findings() : std::vector<Finding>{};
   std::fputs(findings_text(findings).c_str(), stderr);
   if (!findings.empty()) leave(kStatusFile, fmt::format("{}{}", int{kCheckFailed}, findings[0].message));
   if (system_.schedule.has_faulted() || (results.empty() && trace.spans.empty())) return;
@@ -76,7 +77,7 @@ void Log::close() {
   if (settings_.json && !folder_.empty()) {
     OutputFile file(folder_ / kJsonFile);
     write_json_report([&](std::string_view piece) { file.write(piece); }, run, {}, watch_.seconds(),
-                      checker ? &findings : nullptr);
+                      checker != nullptr ? &findings : nullptr);
     file.commit();
   }
   if (recording && settings_.html) leave(kHtmlFile, html_report(run, *recording, {}, {}));
@@ -85,7 +86,7 @@ void Log::close() {
   std::string inputs;
   for (const fs::path& input : noted_inputs()) inputs += input.string() + '\0';
   leave(kInputsFile, inputs);
-  const std::string text = text_report(run, {}) + (checker ? verdict_of_check(findings) : "");
+  const std::string text = text_report(run, {}) + (checker != nullptr ? verdict_of_check(findings) : "");
   leave(kTextFile, text);
   if (folder_.empty()) std::fputs(text.c_str(), stderr);
 }

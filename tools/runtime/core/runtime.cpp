@@ -1,5 +1,6 @@
 #include "tools/runtime/core/runtime.hpp"
 
+#include "isa/check/checker.hpp"
 #include "isa/support/text.hpp"
 #include "sim/chip/occupancy.hpp"
 #include "tools/report/ranges.hpp"

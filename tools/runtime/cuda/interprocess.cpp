@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "isa/check/checker.hpp"
 #include "tools/runtime/cuda/page_file.hpp"
 #include "tools/runtime/cuda/pools.hpp"
 #include "tools/runtime/cuda/stream.hpp"

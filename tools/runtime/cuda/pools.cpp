@@ -1,5 +1,6 @@
 #include "tools/runtime/cuda/pools.hpp"
 
+#include "isa/check/checker.hpp"
 #include "isa/support/text.hpp"
 #include "tools/runtime/cuda/work.hpp"
 
