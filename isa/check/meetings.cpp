@@ -13,7 +13,7 @@ void MeetingFinder::begin_launch(const Kernel& kernel) {
   for (const Instruction& instruction : kernel.code) {
     const auto has = [&](const char* part) { return instruction.text.find(part) != std::string::npos; };
     joins_warp_.push_back(instruction.wrapped == Handler{} &&
-                          (has(".sync") || has(".aligned") || has("bar.") || has("barrier.")));
+                          (has(".sync") || has(".aligned") || (has("bar.") && !has("membar.")) || has("barrier.")));
   }
 }
 

@@ -188,9 +188,10 @@ void RaceChecker::check_store(const Visit& visit, u32 value) {
   } else {
     require_order(visit, last);
   }
-  for (const Uses* uses : {&cell.reads, &cell.atomics}) {
-    for (const Use& other : *uses) require_order(visit, other);
+  for (const Use& other : cell.reads) {
+    if (other.writes == 0 || cell.value != value) require_order(visit, other);
   }
+  for (const Use& other : cell.atomics) require_order(visit, other);
   cell.store = use;
   cell.value = value;
   cell.repeaters = 0;

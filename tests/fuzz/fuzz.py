@@ -12,7 +12,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 FOLDER = ROOT / "build/fuzz"
 WORK = FOLDER / "work"
-TARGETS = "ptx sass code_object kept_text vliw container warnings record variables flags name npy config launch study".split()
+TARGETS = (
+    "ptx sass code_object kept_text vliw container warnings record variables flags name npy config launch study".split()
+)
 FLAGS = "-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all"
 
 

@@ -93,6 +93,7 @@ TEST_CASE("Check: lanes race unless they run in lockstep, or meet in between") {
   for (const Setup& independent : {Setup{"a100"}, Setup{.gpu = "h100", .compiler = "auto", .isa = "auto"}}) {
     INFO(independent);
     CHECK(found("", independent) == Texts{"shared_race 4 6"});
+    CHECK(found("__threadfence_block();", independent) == Texts{"shared_race 4 6"});
     CHECK(found("__syncwarp();", independent).empty());
     CHECK(found("__syncwarp(3 << t % 32 / 2 * 2);", independent).empty());
     CHECK(found("__syncwarp(0x55555555 << t % 2);", independent) == Texts{"shared_race 4 6"});

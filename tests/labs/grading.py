@@ -31,11 +31,17 @@ def answers_are_judged_fairly():
             "=right.cu": TREE,
             "printing.cu": TREE.replace("  for (", '  printf("%d\\n", partial[threadIdx.x]);\n  for ('),
             "guessing.cu": SUM % "if (threadIdx.x == 0) sums[blockIdx.x] = 65536 * blockIdx.x + 32640;",
-            "racing.cu": TREE.replace("__syncthreads();", "if (gap >= 32) __syncthreads(); else __threadfence_block();"),
+            "racing.cu": TREE.replace(
+                "__syncthreads();", "if (gap >= 32) __syncthreads(); else __threadfence_block();"
+            ),
             "broken.cu": "#error \x1b[2J is no kernel",
         },
     )
-    assert right["student"] == "'=right.cu" and (right["result"], right["credit"], right["achieved"]) == ("passed", "1", "0")
+    assert right["student"] == "'=right.cu" and (right["result"], right["credit"], right["achieved"]) == (
+        "passed",
+        "1",
+        "0",
+    )
     assert printing["result"] == "passed"
     assert (guessing["output"], guessing["credit"]) == ("wrong", "0")
     assert (racing["output"], racing["bugs"], racing["credit"]) == ("right", "found", "0.5")
@@ -54,7 +60,9 @@ def padding_gains_nothing_and_progress_earns_credit():
             "half.cu": kernel % f"if (blockIdx.x % 2) {by_halves} else i += threadIdx.x; {starter}",
         },
     )
-    assert (padded["output"], padded["credit"]) == ("right", "0") and float(padded["achieved"]) > float(padded["starter"])
+    assert (padded["output"], padded["credit"]) == ("right", "0") and float(padded["achieved"]) > float(
+        padded["starter"]
+    )
     # Half of the blocks save half of their work, and the bound asks for 42% of it all.
     assert 0.5 < float(half["credit"]) < 0.25 / 0.42 and half["figure"] == "warp_instructions"
 
@@ -89,7 +97,7 @@ def the_teachers_files_cannot_be_included():
 
 def native_code_is_confined():
     headers = "arpa/inet.h", "cstdio", "cstdlib", "cstring", "sys/mman.h", "unistd.h"
-    plugin = "".join(f"#include <{name}>\n" for name in headers) + "static int start = [] { %s; return 0; }();"
+    plugin = "".join(f"#include <{name}>\n" for name in headers) + "static int start = [] { %s; return 0; }();\n"
     write({"secret": "the teacher's"})
     with socket.create_server(("127.0.0.1", 0)) as listener:
         prying = f"""

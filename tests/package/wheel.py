@@ -42,7 +42,19 @@ def main(wheel, root, python="python3"):
 
         def call(*words):
             entering = ["bwrap", "--unshare-all", "--uid", "1000", "--gid", "1000", "--ro-bind", root, "/"]
-            entering += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--bind", home, "/home", "--chdir", "/home"]
+            entering += [
+                "--proc",
+                "/proc",
+                "--dev",
+                "/dev",
+                "--tmpfs",
+                "/tmp",
+                "--bind",
+                home,
+                "/home",
+                "--chdir",
+                "/home",
+            ]
             entering += ["--clearenv", "--setenv", "HOME", "/home", "--setenv", "PATH", "/home/venv/bin:/usr/bin:/bin"]
             started = time.monotonic()
             done = subprocess.run([*entering, *words], capture_output=True, text=True, check=False)
@@ -56,8 +68,19 @@ def main(wheel, root, python="python3"):
             assert "heddle/toolchain/licences/packages.txt" in archive.namelist()
         call(python, "-m", "venv", "venv")
         version = call("python", "-c", "import sys; print(*sys.version_info[:2], sep='.', end='')")
-        fetching = [sys.executable, "-m", "pip", "download", "--quiet", "--only-binary=:all:", "--dest", home / "others"]
-        subprocess.run([*fetching, "--python-version", version, "--platform=manylinux2014_x86_64", "pandas"], check=True)
+        fetching = [
+            sys.executable,
+            "-m",
+            "pip",
+            "download",
+            "--quiet",
+            "--only-binary=:all:",
+            "--dest",
+            home / "others",
+        ]
+        subprocess.run(
+            [*fetching, "--python-version", version, "--platform=manylinux2014_x86_64", "pandas"], check=True
+        )
         call("pip", "install", "--no-index", "--find-links", "others", Path(wheel).name)
 
         assert call("heddle", "doctor").count("works") == 6

@@ -135,7 +135,9 @@ def check_refusals(address):
 
     def status(path, request=None, **headers):
         connection = http.client.HTTPConnection(parts.netloc)
-        headers = {"Content-Type": "application/json"} | {key.replace("_", "-"): value for key, value in headers.items()}
+        headers = {"Content-Type": "application/json"} | {
+            key.replace("_", "-"): value for key, value in headers.items()
+        }
         connection.request("GET" if request is None else "POST", path, request and json.dumps(request), headers)
         return connection.getresponse().status
 
@@ -148,7 +150,13 @@ def check_refusals(address):
         assert status(f"/{token}/run", run, Origin=origin) == 403, origin
     assert status(f"/{token}/../server.py") == status(f"/{token}/run") == 404
     assert status(f"/{token}/run", run, Content_Type="text/plain") == 400
-    for wrong in {"files": {"../x": ""}}, {"example": "../configs"}, {"gpus": ["--help"]}, {"launch": 1}, {"changes": 1}:
+    for wrong in (
+        {"files": {"../x": ""}},
+        {"example": "../configs"},
+        {"gpus": ["--help"]},
+        {"launch": 1},
+        {"changes": 1},
+    ):
         assert status(f"/{token}/run", run | wrong) == 400, wrong
 
     # The kernel's table of sockets has it at 127.0.0.1 alone.

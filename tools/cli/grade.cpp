@@ -12,6 +12,8 @@
 namespace heddle {
 namespace {
 
+using namespace grading;
+
 constexpr u32 kLargestSeed = 1'000'000'000;
 
 fs::path answer_of(const fs::path& student, const Lab& lab) {

@@ -29,7 +29,7 @@ ExitStatus dispatch(std::vector<std::string> words) {
     return kSuccess;
   }
   if (words.size() >= 3 && words[0] == "--link") link_with_shared_runtime({words.begin() + 1, words.end()});
-  if (words.size() == 1 && words[0] == kJudgeOption) be_judge();
+  if (words.size() == 1 && words[0] == grading::kJudgeOption) grading::be_judge();
   if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
   if (words.empty() || words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
     fmt::print(words.empty() ? stderr : stdout, "{}", overview(commands));

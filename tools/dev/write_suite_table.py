@@ -51,7 +51,9 @@ def main() -> None:
         kind = re.findall(r"// (.*?):", (SUITE / name / "kernels.cu").read_text())[0]
         files = [arguments.folder / results[name, gpu, size] for gpu, size in columns]
         rows.append([f"`{name}`", kind, *(bound_of(json.loads(path.read_text())) for path in files)])
-    (ROOT / "docs" / "reference" / "suite-table.md").write_text(HEADING + "".join(f"| {' | '.join(row)} |\n" for row in rows))
+    (ROOT / "docs" / "reference" / "suite-table.md").write_text(
+        HEADING + "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    )
 
 
 if __name__ == "__main__":

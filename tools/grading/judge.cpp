@@ -16,7 +16,7 @@
 #include "tools/launch/expectations.hpp"
 #include "tools/study/simulation.hpp"
 
-namespace heddle {
+namespace heddle::grading {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lab, edited, launch, is_program, needs_proof, takes_seed, gpus, set, files, given)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, lab, answer, seed, memory_mib, folder, cache, returns_cache, password)
@@ -193,4 +193,4 @@ void be_judge() {
   _exit(std::fclose(verdicts));
 }
 
-}  // namespace heddle
+}  // namespace heddle::grading

@@ -6,7 +6,7 @@
 #include "isa/support/types.hpp"
 #include "tools/grading/lab.hpp"
 
-namespace heddle {
+namespace heddle::grading {
 
 // The option of the `heddle` program that makes it that process.
 constexpr const char* kJudgeOption = "--judge";
@@ -49,4 +49,4 @@ std::optional<Verdict> verdict_in(const std::string& output, const Task& task);
 
 [[noreturn]] void be_judge();
 
-}  // namespace heddle
+}  // namespace heddle::grading

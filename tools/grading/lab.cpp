@@ -7,7 +7,7 @@
 #include "tools/launch/launch_file.hpp"
 #include "tools/launch/workloads.hpp"
 
-namespace heddle {
+namespace heddle::grading {
 namespace {
 
 // Follows a lab's files to those that they name.
@@ -107,4 +107,4 @@ Lab read_lab(const std::string& name) {
   return lab;
 }
 
-}  // namespace heddle
+}  // namespace heddle::grading

@@ -7,7 +7,7 @@
 
 #include "isa/support/files.hpp"
 
-namespace heddle {
+namespace heddle::grading {
 
 // Contents, by paths within a folder.
 using Files = std::map<std::string, std::string>;
@@ -32,4 +32,4 @@ struct Lab {
 // From its name, or its folder.
 Lab read_lab(const std::string& name);
 
-}  // namespace heddle
+}  // namespace heddle::grading

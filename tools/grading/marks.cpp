@@ -8,7 +8,7 @@
 
 #include "tools/report/csv.hpp"
 
-namespace heddle {
+namespace heddle::grading {
 namespace {
 
 // A student chooses much of a message, and must not be able to flood or command the teacher's terminal.
@@ -81,4 +81,4 @@ std::string Mark::csv_row(u32 seed) const {
                    starters_value_ ? number(*starters_value_) : "", gpu_, std::to_string(seed), join(problems_, "\n")});
 }
 
-}  // namespace heddle
+}  // namespace heddle::grading

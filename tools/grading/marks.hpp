@@ -3,7 +3,7 @@
 
 #include "tools/grading/judge.hpp"
 
-namespace heddle {
+namespace heddle::grading {
 
 class Mark {
  public:
@@ -28,4 +28,4 @@ class Mark {
   std::string gpu_;
 };
 
-}  // namespace heddle
+}  // namespace heddle::grading

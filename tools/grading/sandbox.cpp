@@ -19,7 +19,7 @@
 #include "isa/toolchain/nvidia_tools.hpp"
 #include "tools/launch/stopwatch.hpp"
 
-namespace heddle {
+namespace heddle::grading {
 namespace {
 
 // In a build tree, Heddle's data and headers are links into its source, of which nothing else may be seen.
@@ -161,4 +161,4 @@ Finished Sandbox::run(const std::string& option, const std::string& input, const
   return finished;
 }
 
-}  // namespace heddle
+}  // namespace heddle::grading

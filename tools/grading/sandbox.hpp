@@ -6,7 +6,7 @@
 #include "isa/support/process.hpp"
 #include "isa/support/types.hpp"
 
-namespace heddle {
+namespace heddle::grading {
 
 class Sandbox {
  public:
@@ -27,4 +27,4 @@ class Sandbox {
   std::vector<std::string> confinement_;  // The words that go before a command.
 };
 
-}  // namespace heddle
+}  // namespace heddle::grading

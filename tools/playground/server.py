@@ -133,7 +133,9 @@ def main(heddle: str, libraries: str, port: str) -> None:
         try:
             server = Server(Path(heddle), Path(libraries), int(port), Path(folder))
         except OSError as error:
-            print(f"heddle: cannot listen on port {port}: {error.strerror}; choose another with --port", file=sys.stderr)
+            print(
+                f"heddle: cannot listen on port {port}: {error.strerror}; choose another with --port", file=sys.stderr
+            )
             sys.exit(2)
         print(f"The playground is at http://127.0.0.1:{server.server_port}/?token={server.token}")
         print("Keep that address to yourself: it lets its holder run code as you. Ctrl-C ends it.", flush=True)

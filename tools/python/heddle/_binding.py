@@ -56,7 +56,9 @@ class HeldDevice:
         """Gives the result and what was printed. It runs on another thread, so that this one can hear Ctrl-C."""
         with ThreadPoolExecutor(1) as pool:
             try:
-                report, _, printed = pool.submit(call, "launch", self.handle, os.fsencode(path)).result().partition(b"\0")
+                report, _, printed = (
+                    pool.submit(call, "launch", self.handle, os.fsencode(path)).result().partition(b"\0")
+                )
             except BaseException as error:
                 if not isinstance(error, HeddleError):
                     call("interrupt", self.handle)
