@@ -32,10 +32,9 @@ pid_t Spawn::start() const {
   }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  if (group) {
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    posix_spawnattr_setpgroup(&attributes, *group);
-  }
+  // Without the first flag, an old glibc would return before the child had joined its group.
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_USEVFORK | (group ? POSIX_SPAWN_SETPGROUP : 0));
+  posix_spawnattr_setpgroup(&attributes, group.value_or(0));
   pid_t child = 0;
   // The wheel's glibc cannot change the child's folder alone.
   const int here = folder.empty() ? -1 : open(".", O_PATH | O_CLOEXEC);

@@ -3,6 +3,7 @@
 Usage: wheel.py WHEEL ROOT [PYTHON]. Nothing of this computer's can be seen from there, and it has no network.
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import zipfile
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent.parent
+NOBODY = 65534
 KERNEL = "__global__ void wave(float* x) { x[threadIdx.x] = sinf(x[threadIdx.x]) + expf(0.5f * threadIdx.x / 64); }"
 SCRIPT = f"""
 import numpy as np, pandas, heddle
@@ -39,9 +41,11 @@ with subprocess.Popen(["heddle", "serve"], stdout=subprocess.PIPE, text=True) as
 def main(wheel, root, python="python3"):
     with tempfile.TemporaryDirectory() as name:
         home = Path(name)
+        home.chmod(0o777)
+        user = NOBODY if os.geteuid() == 0 else None
 
         def call(*words):
-            entering = ["bwrap", "--unshare-all", "--uid", "1000", "--gid", "1000", "--ro-bind", root, "/"]
+            entering = ["bwrap", "--unshare-all", "--die-with-parent", "--uid", "1000", "--gid", "1000", "--ro-bind", root, "/"]
             entering += [
                 "--proc",
                 "/proc",
@@ -57,9 +61,9 @@ def main(wheel, root, python="python3"):
             ]
             entering += ["--clearenv", "--setenv", "HOME", "/home", "--setenv", "PATH", "/home/venv/bin:/usr/bin:/bin"]
             started = time.monotonic()
-            done = subprocess.run([*entering, *words], capture_output=True, text=True, check=False)
-            assert done.returncode == 0, f"{words}\n{done.stdout}{done.stderr}"
-            print(f"{time.monotonic() - started:5.1f} s  {' '.join(words).strip().splitlines()[0]}", flush=True)
+            done = subprocess.run([*entering, *words], capture_output=True, text=True, check=False, timeout=120, user=user)
+            assert done.returncode == 0, f"{words} gave {done.returncode}\n{done.stdout}{done.stderr}"
+            print(f"{time.monotonic() - started:5.1f} s  {' '.join(' '.join(words).split()[:3])}", flush=True)
             return done.stdout + done.stderr
 
         shutil.copy(wheel, home)

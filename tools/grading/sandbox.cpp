@@ -40,8 +40,9 @@ Words visible_files() {
   for (const auto& tool : {llvm::ErrorOr<std::string>(find_clang()), llvm::sys::findProgramByName("nvcc")}) {
     if (!tool) continue;
     const fs::path toolkit = fs::canonical(*tool).parent_path().parent_path();
-    for (const char* part : {"bin", "lib", "include", "sysroot", "nvvm", "targets"}) show(toolkit / part);
+    for (const char* part : {"bin", "lib", "include", "nvvm", "targets"}) show(toolkit / part);
   }
+  show(installed_path("toolchain"));
   show(nvidia_tools_folder());
   return words;
 }

@@ -28,9 +28,9 @@ DEBIAN_FILES = {
 }
 DEBIAN_PACKAGES = "libclc-22", "rocm-device-libs", "libjs-codemirror", "libjs-marked"
 CLANG_CONFIG = """--sysroot=<CFGDIR>/../sysroot
-$-fuse-ld=lld
-$-L<CFGDIR>/../lib
-$-Wl,-rpath,<CFGDIR>/../lib
+-fuse-ld=lld
+-L <CFGDIR>/../lib
+-Xlinker -rpath -Xlinker <CFGDIR>/../lib
 """
 
 
@@ -49,6 +49,18 @@ def is_dynamic(path: Path) -> bool:
     with path.open("rb") as file:
         head = file.read(18)
     return head[:4] == b"\x7fELF" and head[16] in (2, 3)
+
+
+def make_symbols_ordinary(library: Path, readelf: Path) -> None:
+    """The loader gives all libraries one copy of a "unique" symbol, so two libstdc++ would spoil each other's locales."""
+    unique, weak, entry_bytes, binding_at = 10, 2, 24, 4
+    sections = output_of(readelf, "--section-headers", "--wide", library)
+    ((start, size),) = re.findall(r"DYNSYM +\w+ (\w+) (\w+)", sections)
+    content = bytearray(library.read_bytes())
+    for at in range(int(start, 16) + binding_at, int(start, 16) + int(size, 16), entry_bytes):
+        if content[at] >> 4 == unique:
+            content[at] = weak << 4 | content[at] & 0xF
+    library.write_bytes(content)
 
 
 class Bundle:
@@ -134,6 +146,7 @@ class Bundle:
         binaries = [path for path in self.package.rglob("*") if is_dynamic(path)]
         binaries += [self.copy(self.tools / "bin" / name, self.toolchain / "bin" / name) for name in PROGRAMS]
         self.add_libraries(binaries)
+        make_symbols_ordinary(self.toolchain / "lib" / private_name("libstdc++.so.6"), self.binutil("readelf"))
         self.add_headers()
         for name, (folder, *patterns) in DEBIAN_FILES.items():
             self.copy_matching(Path(folder), self.toolchain / name, *patterns)

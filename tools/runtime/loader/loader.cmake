@@ -1,6 +1,7 @@
 # The dynamic loader runs this in every process of a program, before any sanitizer's runtime.
 add_library(heddle_loader MODULE loader/audit.cpp)
 target_compile_options(heddle_loader PRIVATE -O1 -fno-sanitize=all)
+target_link_libraries(heddle_loader PRIVATE ${CMAKE_DL_LIBS})
 target_link_options(heddle_loader PRIVATE -fno-sanitize=all LINKER:--as-needed,-z,defs)
 set_target_properties(heddle_loader PROPERTIES OUTPUT_NAME heddle-loader LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/heddle)
 install(TARGETS heddle_loader DESTINATION lib/heddle)
