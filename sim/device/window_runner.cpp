@@ -22,11 +22,11 @@ Time WindowRunner::next_time() const {
 std::span<const BlockEnd> WindowRunner::run_window(Time start, Time limit) {
   const Time end = done_until_ = earlier(start + window_, limit);
   ended_blocks_.clear();
-  chip_.crossbar.carry_responses_before(end);
+  chip_.crossbar.carry_responses_before(end, workers_);
   run_groups(end);
-  chip_.crossbar.carry_requests_before(end + lead_);
+  chip_.crossbar.carry_requests_before(end + lead_, workers_);
   run_partitions(end + lead_);
-  deliver_responses();
+  chip_.crossbar.deliver_responses(workers_);
   while (block_ends_.next_time() < end) ended_blocks_.push_back(block_ends_.pop());
   return ended_blocks_;
 }
@@ -57,29 +57,19 @@ void WindowRunner::run_groups(Time end) {
 void WindowRunner::run_partitions(Time end) {
   Mail<Crossbar::Message>& mail = chip_.crossbar.mail_to_partitions();
   mail.gather();
-  busy_.clear();
+  busy_partitions_.clear();
   for (u32 number = 0; number < partitions_.size(); ++number) {
-    if (mail.is_waiting_for(number) || partitions_[number].first->parts.next_time() < end) busy_.push_back(number);
+    if (mail.is_waiting_for(number) || partitions_[number].first->parts.next_time() < end)
+      busy_partitions_.push_back(number);
   }
-  workers_.for_each(busy_.size(), [&](u32 index) {
-    const auto& [partition, queues] = partitions_[busy_[index]];
-    chip_.crossbar.deliver_to_partition(busy_[index]);
+  workers_.for_each(busy_partitions_.size(), [&](u32 index) {
+    const auto& [partition, queues] = partitions_[busy_partitions_[index]];
+    chip_.crossbar.deliver_to_partition(busy_partitions_[index]);
     HostPrefetcher::prepare(queues, end);
     partition->parts.run_until(end);
   });
   mail.clear();
-  for (const u32 number : busy_) chip_.crossbar.collect(partitions_[number].first->terminal);
-}
-
-void WindowRunner::deliver_responses() {
-  Mail<Crossbar::Message>& mail = chip_.crossbar.mail_to_groups();
-  if (!mail.gather()) return;
-  busy_.clear();
-  for (u32 group = 0; group < chip_.groups.size(); ++group) {
-    if (mail.is_waiting_for(group)) busy_.push_back(group);
-  }
-  workers_.for_each(busy_.size(), [&](u32 index) { chip_.crossbar.deliver_to_group(busy_[index]); });
-  mail.clear();
+  for (const u32 number : busy_partitions_) chip_.crossbar.collect(partitions_[number].first->terminal);
 }
 
 }  // namespace heddle

@@ -29,7 +29,6 @@ class WindowRunner {
 
   void run_groups(Time end);
   void run_partitions(Time end);
-  void deliver_responses();
 
   Chip& chip_;
   Workers& workers_;
@@ -38,7 +37,7 @@ class WindowRunner {
   Time done_until_;
   u64 memory_version_ = 0;
   std::vector<std::pair<MemoryPartition*, HostPrefetcher::PartitionQueues>> partitions_;
-  std::vector<u32> busy_;  // The numbers of partitions, or of groups.
+  std::vector<u32> busy_partitions_;
   std::vector<CoreGroup*> busy_groups_;
   std::vector<StoreLog*> busy_logs_;
   EventQueue<BlockEnd, by_core> block_ends_;  // A core knows of an end before it comes.

@@ -18,13 +18,28 @@ Crossbar::Crossbar(const GpuConfig& config, const AddressSpace& space, CounterBa
       map_(config, counters_.policies()),
       latency_(config.network_latency()),
       time_per_byte_(config.l2_clock().time_per_byte(config.network.crossbar_bytes_per_cycle)),
-      has_rate_(config.network.crossbar_bytes_per_cycle != 0 || config.network.cluster_bytes_per_cycle != 0),
+      has_rate_(config.network.crossbar_bytes_per_cycle != 0 ||
+                (config.network.cluster_bytes_per_cycle != 0 && config.places_pages())),
+      turns_by_cluster_(config.network.cluster_bytes_per_cycle != 0 && !has_rate_),
       pages_(config.places_pages() ? &space.pages : nullptr),
       to_partitions_(map_.partitions),
-      to_groups_(divide_up(config.chip.processors(), config.chip.processors_per_group())),
+      to_clusters_(config.chip.clusters),
+      to_cores_(std::max(config.chip.processors(), config.chip.clusters)),
       host_(config, space.memory, counters_),
       mmu_(config, space, from_mmu_, from_mmu_for_host_, counters_) {
-  for (u32 cluster = 0; cluster < config.chip.clusters; ++cluster) cluster_ports_.emplace_back(config, counters.add());
+  for (u32 cluster = 0; cluster < config.chip.clusters; ++cluster) {
+    CounterBank& bank = counters.add();
+    clusters_.push_back({{config, bank}, {config, bank.policies()}, to_partitions_.add_outbox()});
+  }
+}
+
+template <class IsBusy, class Task>
+void Crossbar::for_each_busy(u32 count, Workers& workers, const IsBusy& is_busy, const Task& task) {
+  busy_.clear();
+  for (u32 number = 0; number < count; ++number) {
+    if (is_busy(number)) busy_.push_back(number);
+  }
+  if (!busy_.empty()) workers.for_each(busy_.size(), [&](u32 index) { task(busy_[index]); });
 }
 
 inline bool Crossbar::must_take_turn(const Request& request) const {
@@ -34,6 +49,8 @@ inline bool Crossbar::must_take_turn(const Request& request) const {
 void Crossbar::CoreTerminal::request(const Request& request, Time arrival) {
   if (crossbar_.must_take_turn(request)) {
     contending_.emplace_back(arrival, request);
+  } else if (crossbar_.turns_by_cluster_) {
+    routed_.post(request.cluster, {arrival, request});
   } else {
     post(routed_, map_.partition_of(request.address), request, arrival);
   }
@@ -44,7 +61,7 @@ void Crossbar::MemoryTerminal::respond(const Request& response, Time arrival) {
   if (crossbar_.has_rate_ || crossbar_.mmu_.has_asked_for(response)) {
     contending_.push_back(message);
   } else {
-    routed_.post(crossbar_.cores_[response.core].group, message);
+    routed_.post(crossbar_.turns_by_cluster_ ? response.cluster : crossbar_.cores_[response.core].group, message);
   }
 }
 
@@ -53,10 +70,41 @@ void Crossbar::deliver_to_partition(u32 partition) const {
   to_partitions_.read(partition, [&](const Message& message) { top.request(message.request, message.arrival); });
 }
 
-void Crossbar::deliver_to_group(u32 group) const {
-  to_groups_.read(group, [&](const Message& message) {
-    cores_[message.request.core].port->respond(message.request, message.arrival);
-  });
+void Crossbar::deliver_responses(Workers& workers) {
+  if (!to_cores_.gather()) return;
+  const auto deliver = [&](u32 receiver) {
+    to_cores_.read(receiver, [&](const Message& message) {
+      const auto& [arrival, response] = message;
+      if (turns_by_cluster_) {
+        clusters_[receiver].responses.push(arrival, response);
+      } else {
+        cores_[response.core].port->respond(response, arrival);
+      }
+    });
+  };
+  for_each_busy(
+      turns_by_cluster_ ? clusters_.size() : groups_.size(), workers,
+      [&](u32 receiver) { return to_cores_.is_waiting_for(receiver); }, deliver);
+  to_cores_.clear();
+}
+
+void Crossbar::Entry::request(const Request& request, Time arrival) {
+  Request marked = request;
+  marked.is_for_host = is_for_host_;
+  const bool meets_only_cluster = crossbar_.turns_by_cluster_ && !is_for_host_ && !crossbar_.host_.owns(request);
+  (meets_only_cluster ? crossbar_.clusters_[request.cluster].requests : crossbar_.requests_).push(arrival, marked);
+}
+
+Time Crossbar::next_request() const {
+  Time next = earlier(requests_.next_time(), mmu_.next_time());
+  for (const Cluster& cluster : clusters_) next = earlier(next, cluster.requests.next_time());
+  return next;
+}
+
+Time Crossbar::next_response() const {
+  Time next = responses_.next_time();
+  for (const Cluster& cluster : clusters_) next = earlier(next, cluster.responses.next_time());
+  return next;
 }
 
 void Crossbar::collect(CoreTerminal& from) {
@@ -97,7 +145,7 @@ void Crossbar::warm(Request request) {
 }
 
 // A message takes its turn at the two at once, and is through when both have let it start.
-void Crossbar::carry_requests_before(Time end) {
+void Crossbar::carry_requests_before(Time end, Workers& workers) {
   mmu_.run_until(end);
   while (requests_.next_time() < end) {
     const Time arrival = requests_.next_time();
@@ -110,18 +158,42 @@ void Crossbar::carry_requests_before(Time end) {
     const Ticks duration = bytes_on_wire(request.bytes_outward()) * time_per_byte_;
     counters_[request.launch][kOutwardTicks] += duration.count();
     post(carried_, locate(request), request,
-         later(cluster_ports_[request.cluster].send(request, arrival), link_.outward.reserve(arrival, duration)));
+         later(clusters_[request.cluster].port.send(request, arrival), link_.outward.reserve(arrival, duration)));
   }
+  if (!turns_by_cluster_) return;
+  to_clusters_.gather();
+  const auto is_busy = [&](u32 number) {
+    return to_clusters_.is_waiting_for(number) || clusters_[number].requests.next_time() < end;
+  };
+  for_each_busy(clusters_.size(), workers, is_busy, [&](u32 number) {
+    Cluster& cluster = clusters_[number];
+    to_clusters_.read(number, [&](const Message& message) { cluster.requests.push(message.arrival, message.request); });
+    while (cluster.requests.next_time() < end) {
+      const Time arrival = cluster.requests.next_time();
+      const Request request = cluster.requests.pop();
+      post(cluster.routed, cluster.map.partition_of(request.address), request, cluster.port.send(request, arrival));
+    }
+  });
+  to_clusters_.clear();
 }
 
-void Crossbar::carry_responses_before(Time end) {
+void Crossbar::carry_responses_before(Time end, Workers& workers) {
+  const auto is_busy = [&](u32 number) { return clusters_[number].responses.next_time() < end; };
+  for_each_busy(clusters_.size(), workers, is_busy, [&](u32 number) {
+    Cluster& cluster = clusters_[number];
+    while (cluster.responses.next_time() < end) {
+      const Time arrival = cluster.responses.next_time();
+      const Request response = cluster.responses.pop();
+      cores_[response.core].port->respond(response, cluster.port.receive(response, arrival));
+    }
+  });
   while (responses_.next_time() < end) {
     const Time arrival = responses_.next_time();
     const Request response = responses_.pop();
     const Ticks duration = bytes_on_wire(response.bytes_back()) * time_per_byte_;
     counters_[response.launch][kInwardTicks] += duration.count();
     cores_[response.core].port->respond(
-        response, cluster_ports_[response.cluster].receive(response, link_.inward.reserve(arrival, duration)));
+        response, clusters_[response.cluster].port.receive(response, link_.inward.reserve(arrival, duration)));
   }
 }
 

@@ -2,11 +2,13 @@
 // core. A request passes its cluster's port and then the crossbar, and a response the reverse. Both may have a rate.
 //
 // Cores and partitions are simulated apart, so each side has terminals of its own. A terminal routes a message itself,
-// unless it must take its turn with others' messages: at a link with a rate, the MMU, the page table or another card.
+// unless it must take its turn with others. If that is only at its cluster's port, each cluster is simulated apart too.
+// Turns at the crossbar itself, the MMU, the page table or another card are taken on one thread.
 #pragma once
 
 #include <deque>
 
+#include "isa/support/workers.hpp"
 #include "sim/engine/mail.hpp"
 #include "sim/interconnect/cluster_port.hpp"
 #include "sim/interconnect/host_port.hpp"
@@ -27,7 +29,7 @@ class Crossbar {
   class CoreTerminal final : public MemoryLevel {
    public:
     CoreTerminal(Crossbar& crossbar, AddressMap map)
-        : crossbar_(crossbar), map_(std::move(map)), routed_(crossbar.to_partitions_.add_outbox()) {}
+        : crossbar_(crossbar), map_(std::move(map)), routed_(crossbar.first_leg().add_outbox()) {}
 
     void request(const Request& request, Time arrival) override;
 
@@ -43,7 +45,7 @@ class Crossbar {
   // At the top of a partition.
   class MemoryTerminal final : public MemoryLevel {
    public:
-    explicit MemoryTerminal(Crossbar& crossbar) : crossbar_(crossbar), routed_(crossbar.to_groups_.add_outbox()) {}
+    explicit MemoryTerminal(Crossbar& crossbar) : crossbar_(crossbar), routed_(crossbar.to_cores_.add_outbox()) {}
 
     void respond(const Request& response, Time arrival) override;
 
@@ -74,16 +76,16 @@ class Crossbar {
 
   // With a rate or with translation, messages wait here until all that could be ahead of them are known. The caller
   // says when that is.
-  Time next_request() const { return earlier(requests_.next_time(), mmu_.next_time()); }
-  Time next_response() const { return responses_.next_time(); }
-  void carry_requests_before(Time end);
-  void carry_responses_before(Time end);
+  Time next_request() const;
+  Time next_response() const;
+  void carry_requests_before(Time end, Workers& workers);
+  void carry_responses_before(Time end, Workers& workers);
 
-  // Each hands over what was gathered in the mail below, on the thread of the partition or the group.
-  void deliver_to_partition(u32 partition) const;
-  void deliver_to_group(u32 group) const;
+  // What has been carried waits here. A partition takes its own on its thread.
   Mail<Message>& mail_to_partitions() { return to_partitions_; }
-  Mail<Message>& mail_to_groups() { return to_groups_; }
+  void deliver_to_partition(u32 partition) const;
+  // Hands the partitions' responses to the cores, or to their clusters' ports.
+  void deliver_responses(Workers& workers);
 
  private:
   // Takes requests from the MMU, for the partitions or for the host.
@@ -91,11 +93,7 @@ class Crossbar {
    public:
     Entry(Crossbar& crossbar, bool is_for_host) : crossbar_(crossbar), is_for_host_(is_for_host) {}
 
-    void request(const Request& request, Time arrival) override {
-      Request marked = request;
-      marked.is_for_host = is_for_host_;
-      crossbar_.requests_.push(arrival, marked);
-    }
+    void request(const Request& request, Time arrival) override;
 
    private:
     Crossbar& crossbar_;
@@ -107,6 +105,18 @@ class Crossbar {
     u32 group;
   };
 
+  struct alignas(64) Cluster {
+    ClusterPort port;
+    AddressMap map;
+    Mail<Message>::Outbox& routed;
+    EventQueue<Request, by_source> requests{};
+    EventQueue<Request, by_line> responses{};
+  };
+
+  Mail<Message>& first_leg() { return turns_by_cluster_ ? to_clusters_ : to_partitions_; }
+  // Runs the task at once for each number below `count` that is busy.
+  template <class IsBusy, class Task>
+  void for_each_busy(u32 count, Workers& workers, const IsBusy& is_busy, const Task& task);
   bool is_for_peer_card(const Request& request) const { return peer_cards_ != nullptr && peer_cards_->owns(request); }
   bool must_take_turn(const Request& request) const;
   AddressMap::Location locate(const Request& request);
@@ -115,12 +125,15 @@ class Crossbar {
   AddressMap map_;
   Cycles latency_;
   Ticks time_per_byte_;
-  bool has_rate_;
+  bool has_rate_;  // The crossbar itself, or the clusters' ports where pages are placed.
+  bool turns_by_cluster_;
   PageTable* pages_;  // Null unless pages are placed.
   Link link_;
-  std::vector<ClusterPort> cluster_ports_;
+  std::vector<Cluster> clusters_;
+  std::vector<u32> busy_;
   std::vector<Core> cores_;
-  Mail<Message> to_partitions_, to_groups_;
+  Mail<Message> to_partitions_, to_clusters_;
+  Mail<Message> to_cores_;  // By group, or by cluster if they take turns there.
   Mail<Message>::Outbox& carried_ = to_partitions_.add_outbox();
   std::deque<CoreTerminal> groups_;
   std::deque<MemoryTerminal> partitions_;

@@ -28,7 +28,8 @@ CycleList arrivals(const std::string& key) {
     terminal.request(store, Time(100));
   }
   crossbar.collect(terminal);
-  crossbar.carry_requests_before(Time(101));
+  Workers workers(1);
+  crossbar.carry_requests_before(Time(101), workers);
   crossbar.mail_to_partitions().gather();
   crossbar.deliver_to_partition(0);
   return bench.below.cycles;
