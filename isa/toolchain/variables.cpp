@@ -104,7 +104,7 @@ u64 file_of(const DWARFDie& die) { return dwarf::toUnsigned(die.findRecursively(
 
 // Only those of the kernel's own file, and so none of a library's.
 void add_variables(const DWARFDie& scope, u64 file, std::vector<VariableLocation>& found) {
-  for (const DWARFDie& die : scope.children()) {
+  for (DWARFDie die = scope.getFirstChild(); die && !die.isNULL(); die = die.getSibling()) {
     add_variables(die, file, found);
     const auto [type, bytes] = type_of(die);
     if (!die.find(dwarf::DW_AT_location) || die.getShortName() == nullptr || file_of(die) != file || bytes < 4)
@@ -117,12 +117,13 @@ void add_variables(const DWARFDie& scope, u64 file, std::vector<VariableLocation
   }
 }
 
+// LLVM's children() runs off the end of a unit that is cut short, so these loops test each entry.
 std::vector<VariableLocation> variables_in(llvm::DWARFContext& context, const std::string& kernel_symbol) {
   std::vector<VariableLocation> found;
   for (const auto& unit : context.compile_units()) {
     const DWARFDie top = unit->getUnitDIE(false);
     if (!top) continue;
-    for (const DWARFDie& function : top.children()) {
+    for (DWARFDie function = top.getFirstChild(); function && !function.isNULL(); function = function.getSibling()) {
       if (function.isSubprogramDIE() && StringRef(function.getName(llvm::DINameKind::LinkageName)) == kernel_symbol)
         add_variables(function, file_of(function), found);
     }
