@@ -1,4 +1,6 @@
 // The ports, the crossbar and the links between chiplets, each alone.
+#include <algorithm>
+
 #include "sim/interconnect/chiplet_links.hpp"
 #include "sim/interconnect/crossbar.hpp"
 #include "sim/interconnect/memory_bus.hpp"
@@ -32,6 +34,8 @@ CycleList arrivals(const std::string& key) {
   crossbar.carry_requests_before(Time(101), workers);
   crossbar.mail_to_partitions().gather();
   crossbar.deliver_to_partition(0);
+  // Mail comes cluster by cluster. A partition puts it in order of time.
+  std::ranges::sort(bench.below.cycles);
   return bench.below.cycles;
 }
 
