@@ -38,9 +38,9 @@ bool is_extreme(const Instruction& update) {
 
 // Threads that claim global words with atomics, or move them only one way, commonly look first. Either value that they
 // see will do.
-bool looks_at_claim(const Instruction& first, const Instruction& second) {
-  return (first.handler == load || first.handler == load_scalars) && second.handler == atomic &&
-         second.memory.space != Space::Shared && (!second.results.empty() || (&first < &second && is_extreme(second)));
+bool looks_at_claim(const Instruction& look, const Instruction& claim) {
+  return (look.handler == load || look.handler == load_scalars) && claim.handler == atomic &&
+         claim.memory.space != Space::Shared && (!claim.results.empty() || (&look < &claim && is_extreme(claim)));
 }
 
 bool is_in_call_buffer(const Warp& warp, Address address) {
@@ -54,7 +54,7 @@ u32 bit_of_warp(const Use& use) { return 1U << use.warp % 32; }
 
 void RaceChecker::begin_launch(const Kernel& kernel) {
   global_ = {};
-  idioms_.emplace(kernel);
+  idioms_ = std::make_unique<Idioms>(kernel);
 }
 
 void RaceChecker::begin_block(const Block& block) {

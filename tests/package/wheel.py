@@ -45,7 +45,18 @@ def main(wheel, root, python="python3"):
         user = NOBODY if os.geteuid() == 0 else None
 
         def call(*words):
-            entering = ["bwrap", "--unshare-all", "--die-with-parent", "--uid", "1000", "--gid", "1000", "--ro-bind", root, "/"]
+            entering = [
+                "bwrap",
+                "--unshare-all",
+                "--die-with-parent",
+                "--uid",
+                "1000",
+                "--gid",
+                "1000",
+                "--ro-bind",
+                root,
+                "/",
+            ]
             entering += [
                 "--proc",
                 "/proc",
@@ -61,7 +72,9 @@ def main(wheel, root, python="python3"):
             ]
             entering += ["--clearenv", "--setenv", "HOME", "/home", "--setenv", "PATH", "/home/venv/bin:/usr/bin:/bin"]
             started = time.monotonic()
-            done = subprocess.run([*entering, *words], capture_output=True, text=True, check=False, timeout=120, user=user)
+            done = subprocess.run(
+                [*entering, *words], capture_output=True, text=True, check=False, timeout=120, user=user
+            )
             assert done.returncode == 0, f"{words} gave {done.returncode}\n{done.stdout}{done.stderr}"
             print(f"{time.monotonic() - started:5.1f} s  {' '.join(' '.join(words).split()[:3])}", flush=True)
             return done.stdout + done.stderr
