@@ -43,7 +43,7 @@ class RaceChecker {
 
   Ordering& ordering_;
   Findings& findings_;
-  std::unique_ptr<const Idioms> idioms_;
+  std::unique_ptr<Idioms> idioms_;
   std::array<u8, kMaxLanes> changeable_{};  // The bytes of its word, for each lane of the latest atomic.
   Shadow global_;
   std::unordered_map<const Block*, Shadow> shared_;
