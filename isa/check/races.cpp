@@ -23,7 +23,7 @@ u32 stored_bytes(const Warp& warp, const Instruction& instruction, u32 lane, u32
   const u32 element_bytes = instruction.memory.element_bytes;
   u32 value = 0;
   for (u32 at = first; at < first + size; at += element_bytes) {
-    const u64 element = read_lane(warp, instruction.sources[2 + at / element_bytes], lane);
+    const u64 element = read_lane(warp, instruction.sources[kFirstDataSource + at / element_bytes], lane);
     value |= (element >> at % element_bytes * 8 & low_bits(8 * std::min(size, element_bytes))) << (at - first) * 8;
   }
   return value;
