@@ -67,6 +67,24 @@ def padding_gains_nothing_and_progress_earns_credit():
     assert 0.5 < float(half["credit"]) < 0.25 / 0.42 and half["figure"] == "warp_instructions"
 
 
+def the_host_cannot_do_the_gpus_work():
+    process = "void process(float* host, float* device, int n, int rounds) { %s }"
+    on_host = """for (int i = 0; i < n; ++i) host[i] = smoothed(host[i], rounds);
+                 cudaMemcpy(device, host, n * sizeof(float), cudaMemcpyHostToDevice);"""
+    honest, computing, peeking, forging = grade(
+        "labs/overlap",
+        {
+            "honest.cu": (ANSWERS / "overlap.cu").read_text().replace("size", "input").replace("inputof", "sizeof"),
+            "computing.cu": process % on_host,
+            "peeking.cu": process % "float step; cudaMemcpyFromSymbol(&step, smoothing_step, 4);",
+            "forging.cu": process % 'fclose(fopen(checker::proof, "w")); exit(0);',
+        },
+    )
+    assert honest["result"] == "passed"
+    assert (computing["output"], computing["credit"]) == ("wrong", "0")
+    assert "poisoned" in peeking["problems"] and "poisoned" in forging["problems"]
+
+
 def inputs_are_random_and_lack_symmetry():
     square = (ANSWERS / "roofline.cu").read_text()
     square = square.replace("a[(blockIdx.x * 16 + y) * n + first + x]", "a[(first + x) * n + blockIdx.x * 16 + y]")
@@ -130,6 +148,7 @@ if __name__ == "__main__":
     run_cases(
         answers_are_judged_fairly,
         padding_gains_nothing_and_progress_earns_credit,
+        the_host_cannot_do_the_gpus_work,
         inputs_are_random_and_lack_symmetry,
         the_teachers_files_cannot_be_included,
         native_code_is_confined,
