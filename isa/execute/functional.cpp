@@ -17,16 +17,6 @@ namespace {
 
 // Instructions that a warp may run before stores commit.
 constexpr u64 kQuantum = 4096;
-// The log holds every lane of an atomic until it commits, so a loop of them would fill the host's memory in a quantum.
-// Such a kernel's blocks run a slice at a time, and take no second slice once their core's log is full.
-constexpr u64 kSlice = 128;
-constexpr u64 kFullLogLanes = 16384;
-
-bool has_global_atomics(const Kernel& kernel) {
-  return std::ranges::any_of(kernel.code, [](const Instruction& instruction) {
-    return instruction.memory.combine != nullptr && instruction.memory.space != Space::Shared;
-  });
-}
 
 // What it takes to report on blocks, and to undo them.
 struct Trial {
@@ -54,7 +44,7 @@ class Runner {
   }
 
   // A block gets its storage only when it first runs, so short blocks all reuse one that is in the host's cache.
-  void run_round(u64 slice, u64 max_instructions) {
+  void run_round(u64 max_instructions) {
     thread_local std::unique_ptr<Block> spare;
     for (Resident& resident : residents_) {
       if (!resident.block) {
@@ -63,7 +53,7 @@ class Runner {
         resident.executed.assign(resident.block->warps.size(), 0);
         if (observer_ != nullptr) observer_->begin_block(*resident.block);
       }
-      run_block(resident, slice, max_instructions);
+      run_block(resident, max_instructions);
       if (resident.block->live_warps != 0) continue;
       spare = std::move(resident.block);
       longest_warp = std::max(longest_warp, std::ranges::max(resident.executed));
@@ -86,11 +76,10 @@ class Runner {
     std::vector<u64> executed{};  // By each warp.
   };
 
-  // Returns whether any warp can go on.
-  bool run_slice(Resident& resident, u64 slice) {
+  void run_block(Resident& resident, u64 max_instructions) {
     Block& block = *resident.block;
     until_.clear();
-    for (const u64 executed : resident.executed) until_.push_back(executed + slice);
+    for (const u64 executed : resident.executed) until_.push_back(executed + kQuantum);
     do {
       block.released_warps = false;
       if (observer_ == nullptr) {
@@ -99,14 +88,6 @@ class Runner {
         for (Warp& warp : block.warps) run_observed(warp, resident.executed[warp.index], until_[warp.index]);
       }
     } while (block.released_warps);
-    return std::ranges::any_of(block.warps, [](const Warp& warp) { return warp.status == Warp::Status::Running; });
-  }
-
-  void run_block(Resident& resident, u64 slice, u64 max_instructions) {
-    const Block& block = *resident.block;
-    for (u64 done = 0; done < kQuantum; done += slice) {
-      if (!run_slice(resident, slice) || port.log.late_lanes() >= kFullLogLanes) break;
-    }
     const auto over =
         std::ranges::find_if(resident.executed, [&](u64 executed) { return executed > max_instructions; });
     if (over == resident.executed.end()) return;
@@ -116,7 +97,7 @@ class Runner {
                       FaultCause::CycleLimit);
   }
 
-  void run_observed(Warp& warp, u64& executed, u64 until) {
+  void run_observed(Warp& warp, u64& executed, u64& until) {
     while (warp.status == Warp::Status::Running && executed < until) {
       const Instruction& instruction = warp.code[warp.pc];
       executed += instruction.op_count;
@@ -124,7 +105,9 @@ class Runner {
       counts.vector_instructions += instruction.lane_op_count;
       counts.thread_instructions += u64{instruction.lane_op_count} * count_bits(warp.exec());
       ++port.now;
+      const u64 late_lanes = port.log.late_lanes();
       observe(warp);
+      if (has_overfilled(port.log, late_lanes)) until = executed;
     }
   }
 
@@ -157,14 +140,13 @@ InstructionCounts run_blocks(const Launch& launch, BlockSource& blocks, const De
   DeadlockDetector detector;
   std::vector<Block*> resident;
   u64 memory_version = 0;
-  const u64 slice = has_global_atomics(*launch.kernel) ? kSlice : kQuantum;
   do {
     for (u32 place = 0; place < options.blocks_per_core; ++place) {
       for (Runner& runner : runners) {
         if (runner.blocks() == place && blocks.remaining() != 0) runner.assign(blocks.take());
       }
     }
-    workers.for_each(runners.size(), [&](u32 core) { runners[core].run_round(slice, options.max_instructions); });
+    workers.for_each(runners.size(), [&](u32 core) { runners[core].run_round(options.max_instructions); });
     for (size_t core = 0; trial != nullptr && core < runners.size(); ++core) {
       trial->undo.keep_old_lines(*logs[core]);
       trial->late_lanes += logs[core]->late_lanes();

@@ -25,6 +25,7 @@ class Gang : public LaneGroups {
     code = leader.code;
     plan_ = leader.plan;
     port_ = leader.port;
+    late_lanes_before_ = port_->log.late_lanes();
     read_paths();
     for (const Action* action = enter(leader.pc); action != nullptr;) action = action->run(*this, *action);
   }
@@ -102,6 +103,7 @@ class Gang : public LaneGroups {
   }
 
   bool meets_waiting_path(u32 rank) const { return rank >= least_waiting_rank_; }
+  bool awaits_commit() const { return has_overfilled(port_->log, late_lanes_before_); }
 
   const Instruction* code = nullptr;
   SurveyCache surveys;
@@ -118,7 +120,7 @@ class Gang : public LaneGroups {
     least_waiting_rank_ = least;
   }
 
-  bool must_leave_at(u32 pc) const { return ops >= budget_ || progress_at(code, pc) >= others_; }
+  bool must_leave_at(u32 pc) const { return ops >= budget_ || progress_at(code, pc) >= others_ || awaits_commit(); }
 
   const Action* leave_at(u32 pc) {
     for_each_member([&](Warp& warp) { warp.pc = pc; });
@@ -136,6 +138,7 @@ class Gang : public LaneGroups {
 
   const PlannedInstruction* plan_ = nullptr;
   Port* port_ = nullptr;
+  u64 late_lanes_before_ = 0;
   u64 budget_;
   u64 others_;
   bool runs_ahead_;
@@ -146,8 +149,7 @@ class Gang : public LaneGroups {
 };
 
 // No more warps than a gang can hold. False if none can run.
-bool run_one_gang(std::span<Warp> warps, std::span<u64> executed, std::span<const u64> until,
-                  InstructionCounts& counts) {
+bool run_one_gang(std::span<Warp> warps, std::span<u64> executed, std::span<u64> until, InstructionCounts& counts) {
   u64 least = ~u64{0};
   u64 next = least;
   u64 members = 0;
@@ -172,6 +174,7 @@ bool run_one_gang(std::span<Warp> warps, std::span<u64> executed, std::span<cons
   gang.run(warps[lowest_bit(members)]);
   for (const u32 at : Bits{members}) {
     executed[at] += gang.ops;
+    if (gang.awaits_commit()) until[at] = executed[at];
     counts.warp_instructions += gang.ops;
     counts.vector_instructions += gang.lane_ops;
   }
@@ -181,8 +184,7 @@ bool run_one_gang(std::span<Warp> warps, std::span<u64> executed, std::span<cons
 
 }  // namespace
 
-void run_in_gangs(std::span<Warp> warps, std::span<u64> executed, std::span<const u64> until,
-                  InstructionCounts& counts) {
+void run_in_gangs(std::span<Warp> warps, std::span<u64> executed, std::span<u64> until, InstructionCounts& counts) {
   const size_t most = kMostGroups / warps[0].lanes_over_32;
   for (size_t first = 0; first < warps.size(); first += most) {
     const std::span some = warps.subspan(first, std::min(most, warps.size() - first));

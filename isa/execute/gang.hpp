@@ -12,10 +12,17 @@ struct InstructionCounts {
   u64 thread_instructions = 0;
 };
 
+// The log holds every lane of an atomic until it commits, so a loop of them could fill the host's memory. Once the log
+// is full, a warp that adds to it must wait for the commit.
+inline bool has_overfilled(const StoreLog& log, u64 late_lanes_before) {
+  constexpr u64 kFullLanes = 16384;
+  return log.late_lanes() > std::max(late_lanes_before, kFullLanes);
+}
+
 // Runs warps of one block until each waits, ends, or has run as many operations as its entry in `until` says.
 // `executed` counts each one's operations. A warp may go past its limit, as far as its next branch.
-void run_in_gangs(std::span<Warp> warps, std::span<u64> executed, std::span<const u64> until,
-                  InstructionCounts& counts);
+// One that overfills the log has its limit cut short.
+void run_in_gangs(std::span<Warp> warps, std::span<u64> executed, std::span<u64> until, InstructionCounts& counts);
 
 // For fast-forwarding warps that are at one instruction, and fit in a gang. It stops before an instruction that
 // involves other warps, and leaves the clock alone. Gives the number of operations of each.

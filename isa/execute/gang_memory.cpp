@@ -433,7 +433,7 @@ const Action* leave_to_handler(LaneGroups& groups, const Action& action, u64 lef
       continue;  // It went with the first half.
     }
     warp.code[action.pc].handler(warp, warp.code[action.pc]);
-    any_waits |= warp.status != Warp::Status::Running;
+    any_waits |= warp.status != Warp::Status::Running || has_overfilled(warp.port->log, 0);
   }
   return any_waits ? regroup_after(groups, action) : &action + 1;
 }

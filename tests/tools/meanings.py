@@ -127,6 +127,10 @@ COUNTER = """.version 7.0
 """
 
 
+def less_memory():
+    resource.setrlimit(resource.RLIMIT_DATA, (300 << 20, 300 << 20))
+
+
 def long_loops_end_or_stay_small():
     trips = 300_000
     launch = f"source: k.ptx\nisa: ptx\nbuffers: {{out: {{type: i32, count: 1, fill: {trips}}}}}\n"
@@ -135,12 +139,27 @@ def long_loops_end_or_stay_small():
     write({"k.ptx": COUNTER.replace("STEP", "0"), "l.yaml": launch})
     assert "l.yaml:5: this loop never ends" in heddle(*run, status=3)
 
-    def less_memory():
-        # A result for each trip would take more than this.
-        resource.setrlimit(resource.RLIMIT_DATA, (300 << 20, 300 << 20))
-
+    # A result for each trip would not fit.
     write({"k.ptx": COUNTER.replace("STEP", "1")})
     assert f"k: {trips:,} launches" in heddle(*run, preexec_fn=less_memory)
+
+
+def loops_of_atomics_stay_small():
+    # The chip holds all these threads at once, and a log of all their 28 million atomics would not fit.
+    launch = """source: k.cu
+compiler: clang
+isa: ptx
+buffers: {sums: {type: i32, count: 256}}
+launches: [{kernel: k, grid: 864, block: 256, args: [sums]}]
+expect: {sums: {fill: 864 * 128}}
+"""
+    adding = "for (int trip = 0; trip < 128; ++trip) atomicAdd(sums + threadIdx.x, 1);"
+    # A store to a line that an atomic has changed is logged in the same way.
+    storing = """atomicAdd(sums + threadIdx.x, 128);
+                 for (int trip = 0; trip < 128; ++trip) ((volatile int*)sums)[threadIdx.x] = 864 * 128;"""
+    for body in adding, storing:
+        write({"k.cu": f"__global__ void k(int* sums) {{ {body} }}", "l.yaml": launch})
+        assert "Passed" in heddle("run", "l.yaml", "--gpu=a100", "--mode=functional", "-j1", preexec_fn=less_memory)
 
 
 if __name__ == "__main__":
@@ -151,4 +170,5 @@ if __name__ == "__main__":
         macros_are_c_text,
         source_is_quoted_from_any_folder,
         long_loops_end_or_stay_small,
+        loops_of_atomics_stay_small,
     )
