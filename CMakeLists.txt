@@ -42,8 +42,8 @@ function(precompile_headers target)
   if(HEDDLE_PRECOMPILE AND NOT HEDDLE_TESTS)
     target_precompile_headers(${target} PRIVATE <algorithm> <array> <cmath> <deque> <filesystem> <functional> <map>
       <memory> <mutex> <optional> <set> <span> <string> <vector> <fmt/format.h> ${ARGN})
-    # With these headers precompiled, GCC 12 raises it inside std::string.
-    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
+    # With these headers precompiled, GCC 12 raises these inside std::string.
+    target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow;-Wno-array-bounds>")
   endif()
 endfunction()
 
