@@ -6,20 +6,9 @@
 
 namespace heddle {
 
-void MeetingFinder::begin_launch(const Kernel& kernel) {
-  counts_stores_ = kernel.isa == "amdgcn";
-  joins_warp_.clear();
-  // These are PTX's barriers and matrix instructions. One that has `wrapped` names its own members.
-  for (const Instruction& instruction : kernel.code) {
-    const auto has = [&](const char* part) { return instruction.text.find(part) != std::string::npos; };
-    joins_warp_.push_back(instruction.wrapped == Handler{} &&
-                          (has(".sync") || has(".aligned") || (has("bar.") && !has("membar.")) || has("barrier.")));
-  }
-}
-
 void MeetingFinder::executing(const Warp& warp, const Instruction& instruction) {
   if (!ordering_.has_independent_lanes()) return;
-  if (joins_warp_[&instruction - warp.code]) ordering_.meet(warp, warp.all_lanes());
+  if (instruction.joins_warp) ordering_.meet(warp, warp.all_lanes());
   if (instruction.wrapped == Handler{}) return;
   Mask left = warp.exec() & warp.all_lanes();
   if (instruction.guard.kind != Operand::Kind::None) left &= read_mask(warp, instruction.guard);

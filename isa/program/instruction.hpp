@@ -75,7 +75,8 @@ struct Instruction {
   u32 next_rank = 0;
   u32 target_rank = 0;
   u32 target = 0;
-  bool polls = false;  // A branch in a loop that may be waiting for another thread.
+  bool polls = false;       // A branch in a loop that may be waiting for another thread.
+  bool joins_warp = false;  // In PTX, all of a warp's lanes meet here, as at a block's barrier or a matrix product.
   MatrixHazards hazards{};
 
   MemoryMode memory{};

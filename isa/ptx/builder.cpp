@@ -1,6 +1,7 @@
 #include "isa/ptx/builder.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "isa/execute/control.hpp"
 #include "isa/execute/intrinsics.hpp"
@@ -114,6 +115,8 @@ void Builder::build_operation(const Statement& statement) {
     if (statement.guard) guard_ = source(*statement.guard, kPredicate);
     require_instruction(statement.name, target_);
     Opcode opcode(statement.name);
+    const bool joins_warp = opcode.joins_warp();
+    const size_t first_step = routine_.steps.size();
     if (std::ranges::any_of(statement.operands, [&](const Term& term) { return is_shorthand(term); })) {
       statement_ = &(spelled_out = statement);
       for (Term& term : spelled_out.operands) spell_out(term, opcode.base() == "mov" || opcode.base() == "cvta");
@@ -124,6 +127,7 @@ void Builder::build_operation(const Statement& statement) {
                        decode_async_copy(*this, opcode) || decode_matrix(*this, opcode) ||
                        decode_video(*this, opcode) || decode_texture(*this, opcode) || decode_arithmetic(*this, opcode);
     if (!known || !opcode.finished()) opcode.refuse();
+    for (Step& step : std::span(routine_.steps).subspan(first_step)) step.instruction.joins_warp |= joins_warp;
   } catch (const Unsupported& problem) {
     refusals_.add(problem, describe(file_.source_of(statement)));
   }

@@ -97,6 +97,19 @@ TEST_CASE("Check: lanes race unless they run in lockstep, or meet in between") {
     CHECK(found("__syncwarp();", independent).empty());
     CHECK(found("__syncwarp(3 << t % 32 / 2 * 2);", independent).empty());
     CHECK(found("__syncwarp(0x55555555 << t % 2);", independent) == Texts{"shared_race 4 6"});
+    CHECK(found("__syncthreads();", independent).empty());
+
+    // Lanes do not meet at an mbarrier that is only set up. They do when each arrives, and waits for the rest.
+    const std::string set_up =
+        "__shared__ long object; const unsigned at = __cvta_generic_to_shared(&object); "
+        R"(if (t == 0) asm volatile("mbarrier.init.shared.b64 [%0], 128;" :: "r"(at));)";
+    CHECK(found(set_up, independent) == Texts{"shared_race 4 6"});
+    const std::string wait =
+        R"(__syncthreads(); v[t] = -i; long token; int ended = 0; )"
+        R"(asm volatile("mbarrier.arrive.shared.b64 %0, [%1];" : "=l"(token) : "r"(at)); while (!ended) )"
+        R"(asm volatile("{.reg .pred p; mbarrier.test_wait.shared.b64 p, [%1], %2; selp.b32 %0, 1, 0, p;}")"
+        R"( : "=r"(ended) : "r"(at), "l"(token));)";
+    CHECK(found(set_up + wait, independent).empty());
   }
   CHECK(found("", {"gtx480"}).empty());
   CHECK(found("", {"mi100"}).empty());
